@@ -1,0 +1,1 @@
+"""The corpus, the training recipe and the evaluation of the shipped weights."""

@@ -1,0 +1,3 @@
+from solsum_ci.cli import entry_point
+
+entry_point()

@@ -1,0 +1,1 @@
+"""Runs the rules over files, and narrows the findings by suppressions, baseline and diff."""

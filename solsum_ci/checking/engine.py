@@ -1,0 +1,60 @@
+"""Runs every rule over the targets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from solsum_ci.checking.findings import Finding, Report
+from solsum_ci.checking.suppressions import apply_suppressions
+from solsum_ci.checking.workspace import Target
+from solsum_ci.rules import RULES
+
+if TYPE_CHECKING:
+    from solsum_ci.changes import FileChange
+
+
+def check(targets: Sequence[Target], changes: Mapping[Path, FileChange] | None = None) -> Report:
+    """With `changes`, only what they touch is reported and counted."""
+    report = Report(files=len(targets))
+    for target in targets:
+        change = None if changes is None else changes.get(target.file.path)
+        if changes is not None and change is None:
+            continue
+        findings = [
+            finding
+            for finding in _check_file(target, report, change)
+            if finding.rule.id not in target.disabled and (not change or _touched(finding, change))
+        ]
+        report.findings += sorted(findings, key=lambda finding: finding.offset)
+    return report
+
+
+def _check_file(target: Target, report: Report, change: FileChange | None) -> list[Finding]:
+    file, rules = target.file, RULES.values()
+    findings = [
+        Finding(rule, fault, target, None) for rule in rules for fault in rule.check_file(file)
+    ]
+    if file.problem:
+        return findings
+    for declaration in file.declarations:
+        subject = target.subject(declaration)
+        if declaration.comments or subject.docs.tags or "required" in subject.levels.values():
+            for rule in rules:
+                for fault in rule.check(subject):
+                    findings.append(Finding(rule, fault, target, declaration))
+        if subject.needs_summary and (not change or change.touches(declaration)):
+            if subject.docs.unresolved and not subject.has_summary:
+                report.unknown += 1
+                report.unresolved.update(set(subject.docs.unresolved))
+            else:
+                report.total += 1
+                report.documented += subject.has_summary
+    return apply_suppressions(target, findings)
+
+
+def _touched(finding: Finding, change: FileChange) -> bool:
+    if finding.target.file.problem or change.whole or finding.position[0] in change.lines:
+        return True
+    return finding.declaration is not None and change.touches(finding.declaration)

@@ -1,0 +1,68 @@
+"""What a check finds."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from solsum_ci.checking.workspace import Target
+from solsum_ci.rules.rule import Fault, Rule
+from solsum_ci.source.declarations import Declaration
+
+
+class Finding(NamedTuple):
+    rule: Rule
+    fault: Fault
+    target: Target
+    declaration: Declaration | None
+
+    @property
+    def offset(self) -> int:
+        if self.fault.offset is None:
+            return self.declaration.name_start if self.declaration else 0
+        # A tag's text starts right after the comment's delimiter.
+        text = self.target.file.data[self.fault.offset : self.fault.offset + 200]
+        return self.fault.offset + len(text) - len(text.lstrip(b" \t"))
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.target.file.position(self.offset)
+
+    @property
+    def severity(self) -> str:
+        return "error" if self.fault.breaks_build else self.rule.severity
+
+    @property
+    def label(self) -> str:
+        return self.declaration.label if self.declaration else ""
+
+
+@dataclass
+class Report:
+    """`documented` and `total` count the declarations that need a summary."""
+
+    findings: list[Finding] = field(default_factory=list)
+    files: int = 0
+    documented: int = 0
+    total: int = 0
+    unknown: int = 0
+    """Declarations left out because they may inherit docs from a base that cannot be found."""
+    unresolved: Counter[str] = field(default_factory=Counter)
+    baselined: int = 0
+
+    @property
+    def percent(self) -> float:
+        """Rounded down, so that 100 means all."""
+        return self.documented * 1000 // self.total / 10 if self.total else 100.0
+
+
+@cache
+def relative(path: Path, base: Path) -> str:
+    return Path(os.path.relpath(path, base)).as_posix()
+
+
+def shown(path: Path) -> str:
+    """A path as users see it: from the current folder."""
+    return relative(path, Path.cwd())

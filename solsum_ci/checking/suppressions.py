@@ -1,0 +1,69 @@
+"""`// solsum: ignore[rule]` on a declaration, and `// solsum: ignore-file[rule]` anywhere."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from solsum_ci.checking.findings import Finding
+from solsum_ci.checking.workspace import Target
+from solsum_ci.rules import RULES
+from solsum_ci.rules.rule import Fault
+from solsum_ci.source.declarations import Declaration, SourceFile
+from solsum_ci.source.lexer import COMMENT_OR_STRING
+
+SUPPRESSION = re.compile(rb"(?://|/\*)\s*solsum:\s*ignore(-file)?(?![\w-])(?:\s*\[([^\]]*)\])?")
+
+
+@dataclass
+class _Suppression:
+    offset: int
+    rule: str
+    """Empty for every rule."""
+    owner: Declaration | SourceFile | None
+    used: bool = False
+
+
+def apply_suppressions(target: Target, findings: list[Finding]) -> list[Finding]:
+    """The findings that are not hidden, and one for each suppression that hides nothing."""
+    if b"solsum:" not in target.file.data:
+        return findings
+    suppressions = list(_read(target.file))
+    by_owner = defaultdict(list)
+    for suppression in suppressions:
+        if suppression.owner:
+            by_owner[suppression.owner].append(suppression)
+    kept = []
+    for finding in findings:
+        near = by_owner[finding.declaration] if finding.declaration else []
+        hiding = [s for s in near + by_owner[target.file] if s.rule in ("", finding.rule.id)]
+        for suppression in hiding:
+            suppression.used = True
+        if not hiding:
+            kept.append(finding)
+    for suppression in suppressions:
+        if not suppression.used and suppression.rule not in target.disabled:
+            owner = suppression.owner if isinstance(suppression.owner, Declaration) else None
+            fault = Fault(_explain(suppression), suppression.offset, suppression.rule)
+            kept.append(Finding(RULES["unused-suppression"], fault, target, owner))
+    return kept
+
+
+def _read(file: SourceFile) -> Iterator[_Suppression]:
+    above = {c.start: declaration for declaration in file.declarations for c in declaration.comments}
+    on_line = {file.line_of(d.start): d for d in reversed(file.declarations)}
+    for comment in COMMENT_OR_STRING.finditer(file.data):
+        if match := SUPPRESSION.match(comment[0]):
+            start, line = comment.start(), file.line_of(comment.start())
+            trails_code = file.data[file.line_starts[line - 1] : start].strip()
+            owner = file if match[1] else on_line.get(line) if trails_code else above.get(start)
+            for rule in (match[2] or b"").decode().split(","):
+                yield _Suppression(start, rule.strip(), owner)
+
+
+def _explain(suppression: _Suppression) -> str:
+    if suppression.rule and suppression.rule not in RULES:
+        return f"There is no rule `{suppression.rule}`. Correct the name."
+    if suppression.owner is None:
+        return "This belongs to no declaration. Move it above one, or to the end of its first line."
+    return f"This hides no {f'`{suppression.rule}` ' * bool(suppression.rule)}finding. Remove it."

@@ -1,0 +1,84 @@
+"""The files that a command works on, each with its project and its policy."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from solsum_ci.config import Config, find_config_root, load_config
+from solsum_ci.errors import SolsumError
+from solsum_ci.policy import Level, Policy, levels_for
+from solsum_ci.rules.rule import Subject
+from solsum_ci.source.declarations import Declaration, SourceFile
+from solsum_ci.source.discovery import Discovery
+from solsum_ci.source.hierarchy import Hierarchy
+from solsum_ci.source.inheritance import Inheritance
+from solsum_ci.source.layout import Layout, find_root
+from solsum_ci.source.project import Project
+
+
+class Target:
+    """A file to check or edit. `path` is where it was found, which may be a link."""
+
+    def __init__(
+        self, path: Path, inheritance: Inheritance, policies: list[Policy], disabled: set[str]
+    ) -> None:
+        self.path = path
+        self.inheritance = inheritance
+        self.project = inheritance.hierarchy.project
+        self.file: SourceFile = self.project.file(Path(os.path.realpath(path)))
+        self.disabled = disabled
+        self._policies = policies
+        self._levels: dict[tuple[str, str], dict[str, Level]] = {}
+
+    def subject(self, declaration: Declaration) -> Subject:
+        key = declaration.kind, declaration.visibility
+        if key not in self._levels:
+            self._levels[key] = levels_for(*key, self._policies)
+        return Subject(declaration, self.inheritance.docs(declaration), self._levels[key])
+
+
+class Workspace:
+    def __init__(self, config: Config, preset: str | None = None) -> None:
+        self.config = config
+        self._preset = preset
+        self._roots: dict[Path, Path] = {}
+        self._projects: dict[Path, Inheritance] = {}
+
+    @classmethod
+    def around(cls, paths: Sequence[Path], preset: str | None = None) -> "Workspace":
+        """The config is the one above the current folder, or above paths that lie elsewhere."""
+        root = find_config_root(Path.cwd())
+        if paths:
+            common = Path(os.path.commonpath([os.path.realpath(path) for path in paths]))
+            theirs = find_config_root(common if common.is_dir() else common.parent)
+            if not common.is_relative_to(root) or (theirs / "solsum.toml").exists():
+                root = theirs
+        return cls(load_config(root), preset)
+
+    def find(self, paths: Sequence[Path], force_exclude: bool = False) -> list[Path]:
+        config, here = self.config, Path.cwd()
+        included = [path for path in config.include if path.is_relative_to(here)]
+        starts = paths or included or [here]
+        found = Discovery(config.root, config.excluded).find(starts, force_exclude)
+        if force_exclude and config.include:
+            return [path for path in found if any(map(path.is_relative_to, config.include))]
+        if not found and not force_exclude:
+            raise SolsumError(
+                f"No Solidity sources in {', '.join(map(str, starts))}. Tests, scripts, mocks, "
+                "dependencies and what git ignores are left out unless you name them."
+            )
+        return found
+
+    def targets(self, paths: Sequence[Path]) -> list[Target]:
+        """One for each file, however many links lead to it."""
+        direct_first = sorted(paths, key=Path.is_symlink, reverse=True)
+        by_file = {target.file.path: target for target in map(self._target, direct_first)}
+        return sorted(by_file.values(), key=lambda target: target.path)
+
+    def _target(self, path: Path) -> Target:
+        if path.parent not in self._roots:
+            self._roots[path.parent] = find_root(path.parent, self.config.root)
+        root = self._roots[path.parent]
+        if root not in self._projects:
+            self._projects[root] = Inheritance(Hierarchy(Project(Layout(root))))
+        return Target(path, self._projects[root], *self.config.for_file(path, self._preset))

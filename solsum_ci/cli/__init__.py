@@ -1,0 +1,72 @@
+"""The command line: one module for each command, loaded only when it is run."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+from solsum_ci import __version__
+from solsum_ci.errors import SolsumError
+
+COMMANDS = {
+    "check": "list missing and wrong NatSpec",
+    "fix": "write the missing NatSpec",
+    "init": "write a solsum.toml that fits the repo",
+    "github": "post the edits to a pull request",
+}
+_EXTRA_PACKAGES = ("torch", "numpy", "safetensors", "slither", "crytic_compile", "github")
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Returns 0 if clean, 1 if findings remain, and 2 if the tool could not do its job."""
+    argv = sys.argv[1:] if argv is None else argv
+    description = "Keeps a Solidity repo's NatSpec complete and true."
+    parser = argparse.ArgumentParser("solsum-ci", description=description)
+    parser.add_argument("--version", action="version", version=f"solsum-ci {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if argv[:1] == [name]:
+            module = import_module(f"solsum_ci.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except SolsumError as error:
+        print(f"solsum-ci: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("solsum-ci: interrupted.", file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        _report_crash(error)
+    return 2
+
+
+def entry_point() -> None:
+    # Nearly all that a run allocates lives to its end, so collecting only costs time.
+    gc.disable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
+def _report_crash(error: Exception) -> None:
+    if isinstance(error, ModuleNotFoundError) and error.name in _EXTRA_PACKAGES:
+        print(
+            f"solsum-ci: this needs `{error.name}`, which the extra `all` brings. In a clone of "
+            'solsum-ci, run: pip install ".[all]"',
+            file=sys.stderr,
+        )
+        return
+    import traceback
+
+    traceback.print_exception(error)
+    print("solsum-ci: this is a bug. Please report it with the lines above.", file=sys.stderr)

@@ -1,0 +1,38 @@
+"""The arguments that choose files and findings, which the commands share."""
+
+import argparse
+from pathlib import Path
+
+from solsum_ci.checking.baseline import hide_baselined
+from solsum_ci.checking.engine import check
+from solsum_ci.checking.findings import Report
+from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.policy import PRESETS
+
+
+def add_scope_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="default: the project's own sources")
+    add("--preset", choices=PRESETS, help="replaces the preset in solsum.toml")
+    add("--force-exclude", action="store_true", help="leave out named tests, mocks and the like")
+    add("--no-baseline", action="store_true", help="include what the baseline hides")
+
+
+def add_since_argument(parser: argparse.ArgumentParser) -> None:
+    text = "only declarations touched since the merge base with REF"
+    parser.add_argument("--since", metavar="REF", help=text)
+
+
+def select(arguments: argparse.Namespace) -> tuple[Workspace, list[Target], Report]:
+    workspace = Workspace.around(arguments.paths, arguments.preset)
+    paths, changes = workspace.find(arguments.paths, arguments.force_exclude), None
+    if arguments.since:
+        from solsum_ci.changes import changes_since
+
+        changes = changes_since(workspace.config.root, arguments.since)
+        paths = [path for path in paths if path in changes]
+    targets = workspace.targets(paths)
+    report = check(targets, changes)
+    if not arguments.no_baseline:
+        hide_baselined(report, workspace.config.root)
+    return workspace, targets, report

@@ -1,0 +1,82 @@
+import re
+from collections.abc import Iterator
+
+from solsum_ci.rules.rule import Fault, Rule, Subject
+from solsum_ci.source.declarations import Declaration, SourceFile
+from solsum_ci.source.natspec import Comment
+from solsum_ci.source.tags import KNOWN_TAGS
+
+_OPENS_WITH_TAG = re.compile(
+    rb"^(?://(?://+)?|/\*+|[ \t]*\*?)[ \t]*@(?:" + "|".join(KNOWN_TAGS).encode() + rb")\s", re.M
+)
+_DISABLED_CODE = re.compile(
+    rb"\b(?:function|event|error|modifier|constructor)\b ?[\w$]*\(|[;{}](?<![\w$]\})\s*(?:\*/)?$",
+    re.M,
+)
+_BANNER = re.compile(r"[-=*#/~_]{3}")
+
+
+def check(subject: Subject) -> Iterator[Fault]:
+    declaration = subject.declaration
+    doc = declaration.doc
+    for offset in doc.cut_lines if doc else []:
+        yield Fault("solc drops the words before the `@` on this line. Reword it.", offset)
+    for comment in declaration.comments:
+        if comment.style != "plain" and comment is not doc and _says_something(comment):
+            message = "solc keeps only the last doc comment and drops this one. Join the two."
+            yield Fault(message, comment.start)
+    if plain := tagged_plain_comments(declaration):
+        message = "solc ignores tags in an ordinary comment. Begin it with `///` or `/**`."
+        yield Fault(message, plain[0].start)
+
+
+def check_file(file: SourceFile) -> Iterator[Fault]:
+    for comment in file.header_comments:
+        if any(tag.name in ("title", "notice") and not tag.implicit for tag in comment.tags):
+            message = "solc drops docs above a pragma or an import. Move them to the contract."
+            yield Fault(message, comment.start)
+
+
+def tagged_plain_comments(declaration: Declaration) -> list[Comment]:
+    """Ordinary comments with a tag, but for those that go with code that is commented out."""
+    tagged = []
+    for comment in declaration.comments:
+        if comment.style == "plain":
+            text = declaration.file.data[comment.start : comment.end]
+            if _OPENS_WITH_TAG.search(text):
+                tagged.append(comment)
+            if _DISABLED_CODE.search(text) and not _OPENS_WITH_TAG.match(text):
+                tagged.clear()
+    return tagged
+
+
+def _says_something(comment: Comment) -> bool:
+    """A heading such as `/// === Events ===` is no loss."""
+    return any(
+        not tag.implicit or (len(tag.text.split()) > 1 and _is_sentence(tag.text))
+        for tag in comment.tags
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    heading = text.isupper() or text.istitle() or _BANNER.search(text)
+    return not heading and (len(text.split()) > 3 or text.rstrip().endswith("."))
+
+
+RULE = Rule(
+    "dropped-doc",
+    "warning",
+    "solc silently discards documentation",
+    "Only the last doc comment before a declaration counts, and a blank or `//` line splits a "
+    "`///` run in two. Tags in `//` and `/*` comments are not read, nor are docs above a pragma "
+    "or an import, nor the words before an `@` on a line that opens with no tag.",
+    wrong=[
+        "/// @notice Opens the vent.\n\n/// @dev The vent sticks.\nfunction vent() external {}",
+        "// @notice Opens the vent.\nfunction vent() external {}",
+    ],
+    right=[
+        "/// @notice Opens the vent.\n///\n/// @dev The vent sticks.\nfunction vent() external {}"
+    ],
+    check=check,
+    check_file=check_file,
+)

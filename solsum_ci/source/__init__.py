@@ -1,0 +1,1 @@
+"""Declarations, comments, imports and inheritance, read with no compiler."""

@@ -1,0 +1,114 @@
+"""The docs that a declaration ends up with, once solc has copied the inherited ones."""
+
+from dataclasses import dataclass, field, replace
+
+from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
+from solsum_ci.source.hierarchy import Hierarchy, may_override
+from solsum_ci.source.natspec import Tag
+from solsum_ci.source.tags import tag_is_legal
+
+AUTOMATIC_INHERITANCE = (0, 6, 11)
+
+
+@dataclass(slots=True)
+class Docs:
+    tags: list[Tag]
+    """Its own tags, then the inherited ones. An inherited `@param` keeps the base's name."""
+    returns: list[Param] | None
+    """None where a getter's type cannot be found."""
+    base: Declaration | None = None
+    """Where the inherited tags come from."""
+    inheritdoc_fault: str = ""
+    """Why solc rejects the `@inheritdoc`."""
+    unresolved: list[str] = field(default_factory=list)
+    """Imports that cannot be found and may hold docs for it."""
+    param_names: list[str] = field(default_factory=list)
+    """The name by which `tags` know each parameter."""
+
+
+class Inheritance:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self._docs: dict[Declaration, Docs] = {}
+
+    def docs(self, declaration: Declaration) -> Docs:
+        # A loop, since a chain of overrides can be deeper than Python's stack.
+        chain: list[Declaration] = []
+        link: Declaration | None = declaration
+        while link and link not in self._docs:
+            self._docs[link] = self._own_docs(link)
+            chain.append(link)
+            link = self._docs[link].base
+        for heir in reversed(chain):
+            if base := self._docs[heir].base:
+                _copy_missing(self._docs[base], self._docs[heir])
+        return self._docs[declaration]
+
+    def _own_docs(self, declaration: Declaration) -> Docs:
+        own, hierarchy = declaration.tags, self.hierarchy
+        names = [param.name for param in declaration.params]
+        docs = Docs(list(own), hierarchy.returns(declaration), param_names=names)
+        references = [tag.text for tag in own if tag.name == "inheritdoc"]
+        if references and tag_is_legal(declaration, "inheritdoc"):
+            if declaration.kind not in ("struct", "enum", "type"):
+                self._follow(references, declaration, docs)
+        elif not own and declaration.parent and may_override(declaration):
+            bases = hierarchy.overridden(declaration)
+            if declaration.overrides or (declaration.is_public and declaration.kind != "modifier"):
+                docs.unresolved = hierarchy.unresolved(declaration.parent)
+            if len(bases) == 1 and inherits_automatically(declaration, bases[0]):
+                docs.base, docs.unresolved = bases[0], []
+        return docs
+
+    def _follow(self, references: list[str], declaration: Declaration, docs: Docs) -> None:
+        name, hierarchy = references[0], self.hierarchy
+        contract, missing = hierarchy.project.lookup(declaration.file, name)
+        if len(references) > 1:
+            docs.inheritdoc_fault = "`@inheritdoc` is given twice. Keep one."
+        elif not name.strip():
+            docs.inheritdoc_fault = "`@inheritdoc` names no contract. Name the base."
+        elif name.split() != [name]:
+            docs.inheritdoc_fault = (
+                f"solc reads all of `{name}` as the contract's name. End the line right after the "
+                "name, and start the next line with a tag."
+            )
+        elif contract is None and missing:
+            docs.unresolved = missing
+        elif not isinstance(contract, Declaration) or contract.kind not in CONTRACT_KINDS:
+            docs.inheritdoc_fault = f"No contract `{name}` is visible in this file. Import it."
+        else:
+            bases = hierarchy.all_overridden(declaration)
+            docs.base = next((base for base in bases if base.parent is contract), None)
+            if docs.base is None and declaration.parent:
+                docs.unresolved = hierarchy.unresolved(declaration.parent)
+            if docs.base is None and not docs.unresolved:
+                owners = " or ".join(f"`{base.parent.name}`" for base in bases if base.parent)
+                remedy = f"Name {owners}." if owners else "Write its own docs instead."
+                docs.inheritdoc_fault = f"This overrides nothing that `{name}` declares. {remedy}"
+
+
+def inherits_automatically(heir: Declaration, base: Declaration) -> bool:
+    same_names = [p.name for p in heir.params] == [p.name for p in base.params]
+    return heir.file.version >= AUTOMATIC_INHERITANCE and (same_names or heir.kind == "variable")
+
+
+def _copy_missing(base: Docs, heir: Docs) -> None:
+    """solc copies by kind of tag: one `@param` of its own keeps out all the inherited ones."""
+    present = {tag.name for tag in heir.tags} | {"inheritdoc"}
+    copied = [t for t in base.tags if t.name not in present and not t.name.startswith("custom")]
+    if "param" not in present:
+        heir.param_names = base.param_names
+    names = zip(base.returns or [], heir.returns or [], strict=False)
+    for tag in copied:
+        if tag.name == "return" and (pair := next(names, None)):
+            heir.tags.append(_renamed(tag, pair[0].name, pair[1].name))
+        else:
+            heir.tags.append(tag)
+    heir.unresolved = base.unresolved
+
+
+def _renamed(tag: Tag, old: str, new: str) -> Tag:
+    if tag.first_word == new:
+        return tag
+    text = tag.text[len(tag.first_word) + 1 :] if old and tag.text != tag.first_word else tag.text
+    return replace(tag, text=f"{new} {text}" if new else text)

@@ -1,0 +1,1 @@
+"""The summariser: inputs, vocabulary, network, decoding and training. All torch is here."""

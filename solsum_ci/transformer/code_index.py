@@ -1,0 +1,73 @@
+"""Who implements, emits, raises and calls what in a project, by name and from source alone.
+
+Names are matched without imports, since most training files come without theirs. So this is
+context for the model, never ground for a claim.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, SourceFile
+from solsum_ci.source.mentions import Mention, mentions_in
+
+
+class CodeIndex:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self.declarations = [item for file in files for item in file.declarations]
+        self._contracts = {d.name: d for d in self.declarations if d.kind in CONTRACT_KINDS}
+        self._lineages: dict[Declaration, list[Declaration]] = {}
+        self._state: dict[Declaration | None, frozenset[str]] = {None: frozenset()}
+        self._mentions: dict[Declaration, list[Mention]] = {}
+        self._bodies: dict[tuple[Declaration, str], list[Declaration]] = defaultdict(list)
+        self._users: dict[str, list[Declaration]] = defaultdict(list)
+        for function in self.declarations:
+            if function.kind in CONTRACT_KINDS or function.body_start is None:
+                continue
+            for ancestor in self._lineage(function.parent):
+                self._bodies[ancestor, function.name].append(function)
+            for mention in self.mentions(function):
+                if mention.role in ("emitted", "raised", "called"):
+                    self._users[mention.text].append(function)
+
+    def mentions(self, declaration: Declaration) -> list[Mention]:
+        if declaration not in self._mentions:
+            state = self._state_variables(declaration.parent)
+            self._mentions[declaration] = mentions_in(declaration.body, state)
+        return self._mentions[declaration]
+
+    def implementation(self, function: Declaration) -> Declaration:
+        """The only implementation of a function without a body, else the function itself."""
+        if function.body_start is not None or function.parent is None:
+            return function
+        bodies = self._bodies.get((function.parent, function.name), [])
+        fitting = [body for body in bodies if len(body.params) == len(function.params)]
+        return fitting[0] if len(fitting) == 1 else function
+
+    def users(self, declaration: Declaration) -> list[Declaration]:
+        """The functions that emit an event or raise an error, those of its own family first."""
+        users = self._users.get(declaration.name, [])
+        family = [user for user in users if declaration.parent in self._lineage(user.parent)]
+        return family or users
+
+    def _lineage(self, contract: Declaration | None) -> list[Declaration]:
+        if contract is None:
+            return []
+        if contract not in self._lineages:
+            lineage, seen = [contract], {contract}
+            for ancestor in lineage:
+                for name in ancestor.bases:
+                    if (base := self._contracts.get(name)) and base not in seen:
+                        seen.add(base)
+                        lineage.append(base)
+            self._lineages[contract] = lineage
+        return self._lineages[contract]
+
+    def _state_variables(self, contract: Declaration | None) -> frozenset[str]:
+        if contract not in self._state:
+            self._state[contract] = frozenset(
+                member.name
+                for ancestor in self._lineage(contract)
+                for member in ancestor.members
+                if member.kind == "variable"
+            )
+        return self._state[contract]

@@ -1,0 +1,72 @@
+"""Pairs a project's declarations with the sentences that its authors wrote, for training."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from solsum_ci.english.sentences import in_third_person, tokenize
+from solsum_ci.english.verbs import contradicts
+from solsum_ci.english.words import lower_words
+from solsum_ci.source.declarations import Declaration, SourceFile
+from solsum_ci.transformer.code_index import CodeIndex
+from solsum_ci.transformer.inputs import ModelInput, build_input
+from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_name, written_sentences
+
+MAX_SENTENCE_TOKENS = 28
+VARIANT_WEIGHTS = (0.5, 0.35, 0.15)
+"""How often training shows an example cold, half documented and fully documented."""
+
+
+@dataclass
+class Example:
+    variants: list[ModelInput]
+    targets: dict[Slot, list[str]]
+
+
+class ProjectExamples:
+    def __init__(self, files: list[SourceFile], seed: str) -> None:
+        self._files = files
+        self._seed = seed
+
+    def documented(self) -> Iterator[tuple[Declaration, dict[Slot, str]]]:
+        for file in self._files:
+            for declaration in file.declarations:
+                if declaration.kind not in ("receive", "fallback", "type"):
+                    if sentences := written_sentences(declaration):
+                        yield declaration, sentences
+
+    def is_known(self, declaration: Declaration) -> bool:
+        """Whether it keeps its comment when half of the project's are taken away."""
+        return random.Random(self._seed + declaration.name).random() < 0.5
+
+    @cached_property
+    def code(self) -> CodeIndex:
+        return CodeIndex(self._files)
+
+    @cached_property
+    def half_wording(self) -> RepoWording:
+        return RepoWording(filter(self.is_known, self.code.declarations))
+
+    @cached_property
+    def full_wording(self) -> RepoWording:
+        return RepoWording(self.code.declarations)
+
+    def example(self, declaration: Declaration, sentences: dict[Slot, str]) -> Example | None:
+        cold = build_input(declaration, self.code)
+        targets = {}
+        for slot, sentence in sentences.items():
+            if slot == SUMMARY and declaration.kind == "function":
+                sentence = in_third_person(sentence)
+            tokens = tokenize(sentence, cold.identifiers) or []
+            shortest = 3 if slot == SUMMARY else 2
+            if (
+                slot in cold.anchors
+                and shortest <= len(tokens) <= MAX_SENTENCE_TOKENS
+                and not contradicts(lower_words(slot_name(declaration, slot)), lower_words(sentence))
+            ):
+                targets[slot] = tokens
+        if not targets:
+            return None
+        half = build_input(declaration, self.code, self.half_wording, same_name=False)
+        return Example([cold, half, build_input(declaration, self.code, self.full_wording)], targets)

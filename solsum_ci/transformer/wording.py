@@ -1,0 +1,130 @@
+"""What a repo has already written, and the documented declaration closest to a new one."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from solsum_ci.english.sentences import first_sentence, in_third_person
+from solsum_ci.english.words import lower_words, stem
+from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
+from solsum_ci.source.natspec import prose, summary_of
+
+_CANDIDATES_PER_WORD = 40
+
+
+class Slot(NamedTuple):
+    """A place for one sentence: the `summary`, or the `param` or `return` at a position."""
+
+    tag: str
+    position: int = 0
+
+
+SUMMARY = Slot("summary")
+
+
+def written_sentences(declaration: Declaration) -> dict[Slot, str]:
+    """The first sentence of each part of the declaration's own comment."""
+    texts = {SUMMARY: summary_of(declaration.tags)}
+    names = [param.name for param in declaration.params]
+    for tag in declaration.tags:
+        if tag.name == "param" and tag.param and tag.param in names:
+            texts[Slot("param", names.index(tag.param))] = prose(tag.text)
+    returns = [tag for tag in declaration.tags if tag.name == "return"]
+    if len(returns) == len(declaration.returns):
+        for position, (tag, value) in enumerate(zip(returns, declaration.returns, strict=True)):
+            first, _, rest = prose(tag.text).partition(" ")
+            named = value.name and first.strip("`:,") == value.name
+            texts[Slot("return", position)] = rest if named else prose(tag.text)
+    return {slot: sentence for slot, text in texts.items() if (sentence := first_sentence(text))}
+
+
+def slot_name(declaration: Declaration, slot: Slot) -> str:
+    if slot == SUMMARY:
+        return declaration.name
+    values = declaration.params if slot.tag == "param" else declaration.returns
+    return values[slot.position].name
+
+
+class RepoWording:
+    def __init__(self, declarations: Iterable[Declaration]) -> None:
+        self.sentences: dict[Declaration, dict[Slot, str]] = {}
+        self._features: dict[Declaration, Counter[str]] = {}
+        self._by_word: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
+        self._by_name: dict[str, list[Declaration]] = defaultdict(list)
+        self._by_param: dict[str, list[tuple[Declaration, str]]] = defaultdict(list)
+        for declaration in declarations:
+            sentences = written_sentences(declaration)
+            if SUMMARY not in sentences:
+                continue
+            if declaration.kind == "function":
+                sentences[SUMMARY] = in_third_person(sentences[SUMMARY])
+            self.sentences[declaration] = sentences
+            self._features[declaration] = _features(declaration)
+            self._by_name[declaration.name].append(declaration)
+            for word in _name_stems(declaration):
+                self._by_word[_family(declaration), word].append(declaration)
+            for slot, sentence in sentences.items():
+                if slot != SUMMARY and (name := slot_name(declaration, slot).strip("_")):
+                    self._by_param[name].append((declaration, sentence))
+        spread = Counter(word for features in self._features.values() for word in features)
+        self._rarity = {word: math.log(2 + len(self._features) / n) for word, n in spread.items()}
+        self._norms = {
+            declaration: math.hypot(*(n * self._rarity[word] for word, n in features.items()))
+            for declaration, features in self._features.items()
+        }
+
+    def neighbour(self, declaration: Declaration, same_name: bool = True) -> Declaration | None:
+        """The closest by TF-IDF cosine, of those of its kind that share a word of the name."""
+        query = _features(declaration)
+
+        def similarity(other: Declaration) -> float:
+            features = self._features[other]
+            shared = sorted(query.keys() & features.keys())
+            dot = sum(query[word] * features[word] * self._rarity[word] ** 2 for word in shared)
+            return dot / self._norms[other]
+
+        candidates = dict.fromkeys(
+            other
+            for word in _name_stems(declaration)
+            for other in self._by_word.get((_family(declaration), word), [])[:_CANDIDATES_PER_WORD]
+            if _usable(other, declaration, same_name)
+        )
+        return max(candidates, key=similarity, default=None)
+
+    def for_parameter(self, name: str, declaration: Declaration, same_name: bool = True) -> str:
+        """The commonest description of a parameter or return value of this name."""
+        counts = Counter(
+            sentence
+            for other, sentence in self._by_param.get(name.strip("_"), [])[:_CANDIDATES_PER_WORD]
+            if _usable(other, declaration, same_name)
+        )
+        return counts.most_common(1)[0][0] if counts else ""
+
+    def for_callee(self, name: str, caller: Declaration, same_name: bool = True) -> str:
+        named = self._by_name.get(name, [])[:_CANDIDATES_PER_WORD]
+        callees = [d for d in named if d.kind == "function" and _usable(d, caller, same_name)]
+        nearest = max(callees, key=lambda callee: callee.parent is caller.parent, default=None)
+        return self.sentences[nearest][SUMMARY] if nearest else ""
+
+
+def _usable(other: Declaration, declaration: Declaration, same_name: bool) -> bool:
+    return other is not declaration and (same_name or other.name != declaration.name)
+
+
+def _family(declaration: Declaration) -> str:
+    return "contract" if declaration.kind in CONTRACT_KINDS else declaration.kind
+
+
+def _name_stems(declaration: Declaration) -> list[str]:
+    return list(dict.fromkeys(map(stem, lower_words(declaration.name))))
+
+
+def _features(declaration: Declaration) -> Counter[str]:
+    features = Counter(dict.fromkeys(_name_stems(declaration), 3))
+    for value in (*declaration.params, *declaration.returns):
+        features.update(f"value {word}" for word in {*lower_words(value.name), value.type})
+    features[f"mutability {declaration.mutability}"] = 1
+    if declaration.parent:
+        features[f"in {declaration.parent.name}"] = 1
+    return features
