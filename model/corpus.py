@@ -68,7 +68,10 @@ def read_examples(folder: Path) -> Iterator[Example]:
             inputs = [
                 ModelInput(
                     # Equal pieces share one object, which cuts the memory to a tenth.
-                    [pieces.get(key := tuple(w)) or pieces.setdefault(key, Piece(*w)) for w in words],
+                    [
+                        pieces.get(key := tuple(w)) or pieces.setdefault(key, Piece(*w))
+                        for w in words
+                    ],
                     {Slot(*slot): position for slot, position in anchors},
                 )
                 for words, anchors in variants

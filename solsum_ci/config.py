@@ -21,6 +21,14 @@ from solsum_ci.source.layout import read_toml
 
 CONFIG_NAME = "solsum.toml"
 _SECTION_KEYS = ("preset", "disable", "policy")
+_TOP_KEYS = ("include", "exclude", "frozen", "fail-under", "style", "templates", "override")
+_STYLE_CHOICES = {
+    "delimiter": ("line", "block"),
+    "summary-tag": ("notice", "dev", "none"),
+    "voice": ("third-person", "imperative"),
+}
+_STYLE_SWITCHES = """params returns title spacer full-stop tag-full-stop tag-capital backticks links
+    requirements inheritdoc facts""".split()
 _T = TypeVar("_T")
 Matcher = Callable[[Path], bool]
 
@@ -47,6 +55,8 @@ class Config:
     excluded: Matcher = _nothing
     frozen: Matcher = _nothing
     fail_under: float | None = None
+    style: dict[str, Any] = field(default_factory=dict)
+    templates: Path | None = None
 
     def for_file(self, path: Path, preset: str | None) -> tuple[list[Policy], set[str]]:
         """The policies, weakest first, and the disabled rules. `preset` replaces the top one."""
@@ -73,11 +83,17 @@ def load_config(root: Path) -> Config:
 
 
 def _read_config(table: dict[str, Any], root: Path) -> Config:
-    _check_keys(table, (*_SECTION_KEYS, "include", "exclude", "frozen", "fail-under", "override"))
+    _check_keys(table, (*_SECTION_KEYS, *_TOP_KEYS))
     config = Config(root, [_read_section(table)])
-    config.include = [(root / name).resolve() for name in _strings(table, "include")]
-    if not all(path.is_relative_to(root) for path in config.include):
-        raise ValueError("`include` must stay inside the project.")
+    config.include = [_inside(root / name, root, "include") for name in _strings(table, "include")]
+    config.style = _read_style(_table(table.get("style", {}), "style"))
+    if "templates" in table:
+        name = _typed(table["templates"], str, "templates", "a folder's path")
+        config.templates = _inside(root / name, root, "templates")
+        if not config.templates.is_dir():
+            raise ValueError(f"the folder `{name}` of `templates` does not exist.")
+        for path in config.templates.rglob("*"):
+            _inside(path, root, "templates")
     config.excluded = _matcher(_strings(table, "exclude"), root)
     config.frozen = _matcher(_strings(table, "frozen"), root)
     config.fail_under = threshold = table.get("fail-under")
@@ -91,6 +107,24 @@ def _read_config(table: dict[str, Any], root: Path) -> Config:
         section.applies_to = _matcher(_strings(override, "paths"), root)
         config.sections.append(section)
     return config
+
+
+def _inside(path: Path, root: Path, key: str) -> Path:
+    if not path.resolve().is_relative_to(root):
+        raise ValueError(f"`{key}` must stay inside the project, and {path} leads out of it.")
+    return path.resolve()
+
+
+def _read_style(table: dict[str, Any]) -> dict[str, Any]:
+    _check_keys(table, (*_STYLE_CHOICES, *_STYLE_SWITCHES, "line-width"))
+    for key, value in table.items():
+        if key in _STYLE_CHOICES:
+            _check_choice(value, _STYLE_CHOICES[key], f"`style.{key}`")
+        elif key in _STYLE_SWITCHES:
+            _typed(value, bool, f"style.{key}", "true or false")
+        elif type(value) is not int or value < 40:
+            raise ValueError("`style.line-width` must be a whole number from 40 up.")
+    return {key.replace("-", "_"): value for key, value in table.items()}
 
 
 def _read_section(table: dict[str, Any]) -> Section:
@@ -124,8 +158,9 @@ def _matcher(patterns: list[str], root: Path) -> Matcher:
     from pathspec import GitIgnoreSpec
 
     spec = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
-    return lambda path: root in path.parents and spec.match_file(
-        path.relative_to(root).as_posix() + "/" * path.is_dir()
+    return lambda path: (
+        root in path.parents
+        and spec.match_file(path.relative_to(root).as_posix() + "/" * path.is_dir())
     )
 
 

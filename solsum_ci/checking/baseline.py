@@ -51,7 +51,9 @@ def read_baseline(root: Path) -> Counter[Entry]:
     try:
         document = json.loads(read_text(path))
         if document["version"] != _VERSION:
-            raise SolsumError(f"{path} has format version {document['version']}. Upgrade solsum-ci.")
+            raise SolsumError(
+                f"{path} has format version {document['version']}. Upgrade solsum-ci."
+            )
         return Counter(Entry(**entry) for entry in document["findings"])
     except (ValueError, KeyError, TypeError) as error:
         raise SolsumError(f"{path} is damaged ({error}). Restore it, or delete it.") from error

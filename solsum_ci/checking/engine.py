@@ -49,8 +49,7 @@ def _check_file(target: Target, report: Report, change: FileChange | None) -> li
                 report.unknown += 1
                 report.unresolved.update(set(subject.docs.unresolved))
             else:
-                report.total += 1
-                report.documented += subject.has_summary
+                report.counted[target, declaration] = subject.has_summary
     return apply_suppressions(target, findings)
 
 

@@ -41,16 +41,22 @@ class Finding(NamedTuple):
 
 @dataclass
 class Report:
-    """`documented` and `total` count the declarations that need a summary."""
-
     findings: list[Finding] = field(default_factory=list)
     files: int = 0
-    documented: int = 0
-    total: int = 0
+    counted: dict[tuple[Target, Declaration], bool] = field(default_factory=dict)
+    """The declarations that need a summary, and whether each has one."""
     unknown: int = 0
     """Declarations left out because they may inherit docs from a base that cannot be found."""
     unresolved: Counter[str] = field(default_factory=Counter)
     baselined: int = 0
+
+    @property
+    def documented(self) -> int:
+        return sum(self.counted.values())
+
+    @property
+    def total(self) -> int:
+        return len(self.counted)
 
     @property
     def percent(self) -> float:

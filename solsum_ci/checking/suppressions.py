@@ -50,7 +50,9 @@ def apply_suppressions(target: Target, findings: list[Finding]) -> list[Finding]
 
 
 def _read(file: SourceFile) -> Iterator[_Suppression]:
-    above = {c.start: declaration for declaration in file.declarations for c in declaration.comments}
+    above = {
+        c.start: declaration for declaration in file.declarations for c in declaration.comments
+    }
     on_line = {file.line_of(d.start): d for d in reversed(file.declarations)}
     for comment in COMMENT_OR_STRING.finditer(file.data):
         if match := SUPPRESSION.match(comment[0]):

@@ -75,6 +75,22 @@ class Workspace:
         by_file = {target.file.path: target for target in map(self._target, direct_first)}
         return sorted(by_file.values(), key=lambda target: target.path)
 
+    def revised(self, files: Sequence[SourceFile]) -> "Workspace":
+        """The same workspace with other contents for some files, which stay as they are on disk."""
+        workspace = Workspace(self.config, self._preset)
+        workspace._roots = self._roots
+        for root, inheritance in self._projects.items():
+            project = inheritance.hierarchy.project.revised(files)
+            workspace._projects[root] = Inheritance(Hierarchy(project))
+        return workspace
+
+    def surroundings(self, targets: Sequence[Target]) -> list[Target]:
+        """The targets, and the other sources of their projects."""
+        roots = dict.fromkeys(target.project.layout.root for target in targets)
+        discovery = Discovery(self.config.root, self.config.excluded)
+        others = self.targets([*discovery.find(list(roots)), *(target.path for target in targets)])
+        return [target for target in others if not target.file.problem]
+
     def _target(self, path: Path) -> Target:
         if path.parent not in self._roots:
             self._roots[path.parent] = find_root(path.parent, self.config.root)

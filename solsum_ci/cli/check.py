@@ -39,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     import_module(f"solsum_ci.output.{arguments.format}").write(report)
     # The config's threshold is for the whole project, not for a hook's few files.
     whole = not arguments.paths and not arguments.since
-    threshold = config.fail_under if arguments.fail_under is None and whole else arguments.fail_under
+    threshold = (
+        config.fail_under if arguments.fail_under is None and whole else arguments.fail_under
+    )
     if threshold is not None and report.documented * 100 < threshold * report.total:
         print(f"Coverage {report.percent}% is under {threshold:g}%.", file=sys.stderr)
         return 1

@@ -51,5 +51,7 @@ def _result(finding: Finding, root: Path) -> dict[str, object]:
         # Unescaped brackets would be read as a link.
         "message": {"text": message.replace("[", "\\[").replace("]", "\\]")},
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"solsum/v1": hashlib.sha256(json.dumps(entry).encode()).hexdigest()},
+        "partialFingerprints": {
+            "solsum/v1": hashlib.sha256(json.dumps(entry).encode()).hexdigest()
+        },
     }

@@ -9,6 +9,7 @@ from solsum_ci.output.summary import printable, summary_lines
 
 Styled = tuple[str, str]
 _EXCERPT_WIDTH = 120
+_COLOURS = {"error": "bold red", "warning": "bold yellow"}
 
 
 def write(report: Report) -> None:
@@ -26,18 +27,25 @@ def print_styled(parts: Iterable[Styled]) -> None:
     Console(soft_wrap=True).print(Text.assemble(*parts), end="")
 
 
-def _excerpt(finding: Finding) -> Iterator[Styled]:
+def finding_line(finding: Finding) -> str:
+    return "".join(text for text, _ in _heading(finding)).rstrip()
+
+
+def _heading(finding: Finding) -> Iterator[Styled]:
     line, column = finding.position
-    colour = "bold red" if finding.severity == "error" else "bold yellow"
     path = printable(shown(finding.target.path))
     # A line that opens with `::` is a command to a GitHub runner.
     yield f"{'./' * path.lstrip().startswith(':')}{path}:{line}:{column}: ", "bold"
-    yield f"{finding.severity}[{finding.rule.id}] ", colour
+    yield f"{finding.severity}[{finding.rule.id}] ", _COLOURS[finding.severity]
     if finding.label:
         yield f"{printable(finding.label)}: ", "cyan"
     yield printable(finding.fault.message), ""
     yield " (breaks the build)\n" if finding.fault.breaks_build else "\n", "red"
-    file = finding.target.file
+
+
+def _excerpt(finding: Finding) -> Iterator[Styled]:
+    yield from _heading(finding)
+    file, (line, _) = finding.target.file, finding.position
     start = max(file.line_starts[line - 1], finding.offset - _EXCERPT_WIDTH // 2)
     before = file.data[start : finding.offset].decode(errors="ignore").expandtabs(4)
     after = file.data[finding.offset : finding.offset + _EXCERPT_WIDTH].decode(errors="ignore")
@@ -47,5 +55,5 @@ def _excerpt(finding: Finding) -> Iterator[Styled]:
         yield f"{line:5} | ", "dim"
         yield f"{printable(before)}{after}\n", ""
         yield f"{'':5} | ", "dim"
-        yield f"{' ' * len(before)}{'^' * width}\n", colour
+        yield f"{' ' * len(before)}{'^' * width}\n", _COLOURS[finding.severity]
     yield "\n", ""

@@ -60,7 +60,7 @@ def _says_something(comment: Comment) -> bool:
 
 def _is_sentence(text: str) -> bool:
     heading = text.isupper() or text.istitle() or _BANNER.search(text)
-    return not heading and (len(text.split()) > 3 or text.rstrip().endswith("."))
+    return not heading and (len(text.split()) > 5 or text.rstrip().endswith("."))
 
 
 RULE = Rule(

@@ -13,7 +13,7 @@ def check(subject: Subject) -> Iterator[Fault]:
     for tag in declaration.tags:
         if tag.malformed:
             if is_checked(declaration) or subject.own_tags("param"):
-                what = f"`@param {tag.param}`" if tag.param else "`@param`"
+                what = f"`@param {tag.param}`" if tag.param else f"`@{tag.name}`"
                 message = f"{what} has no description. Begin one on the same line."
                 yield Fault(message, tag.start, tag.param, is_checked(declaration))
         elif tag.name in _TAGS_WITH_TEXT and not tag.implicit:

@@ -1,8 +1,9 @@
 """What a rule is, and what it is shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
+from solsum_ci.facts import Facts
 from solsum_ci.policy import Level
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.inheritance import Docs
@@ -59,6 +60,19 @@ class Fault(NamedTuple):
     breaks_build: bool = False
 
 
+class Knowledge(NamedTuple):
+    """What `check --deep` knows beyond the declaration and its docs."""
+
+    behaviours: list[Facts] | None
+    """Its own facts, then those of each override of a hook that it calls. None if any is unknown."""
+    family: list[Declaration]
+    """Its contract and that contract's bases."""
+    names: Container[str]
+    """Every identifier in the project's code, imports included."""
+    declared: Container[str]
+    """Those of them that name more than a parameter or a local variable."""
+
+
 def _no_faults(_: object) -> Iterable[Fault]:
     return ()
 
@@ -74,3 +88,4 @@ class Rule(NamedTuple):
     right: list[str]
     check: Callable[[Subject], Iterable[Fault]] = _no_faults
     check_file: Callable[[SourceFile], Iterable[Fault]] = _no_faults
+    check_deep: Callable[[Subject, Knowledge], Iterable[Fault]] | None = None

@@ -52,6 +52,10 @@ class Declaration:
     name: str
     file: SourceFile
     parent: Declaration | None
+    position: int
+    """Its index among the file's declarations."""
+    gap_start: int
+    """Where the code before it ends."""
     start: int
     end: int
     name_start: int
@@ -85,6 +89,11 @@ class Declaration:
     @property
     def body(self) -> bytes:
         return b"" if self.body_start is None else self.file.data[self.body_start : self.end]
+
+    @property
+    def has_code(self) -> bool:
+        """Whether it is a function or a modifier with a body."""
+        return self.body_start is not None and self.kind not in (*CONTRACT_KINDS, "variable")
 
     @property
     def is_public(self) -> bool:

@@ -1,11 +1,12 @@
 """The docs that a declaration ends up with, once solc has copied the inherited ones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
 from solsum_ci.source.hierarchy import Hierarchy, may_override
 from solsum_ci.source.natspec import Tag
-from solsum_ci.source.tags import tag_is_legal
+from solsum_ci.source.tags import is_checked, tag_is_legal
 
 AUTOMATIC_INHERITANCE = (0, 6, 11)
 
@@ -27,7 +28,11 @@ class Docs:
 
 
 class Inheritance:
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy, planned: Mapping[Declaration, list[Tag]] | None = None
+    ) -> None:
+        """`planned` are tags that declarations do not have yet, but are to be read as having."""
+        self._planned = planned or {}
         self.hierarchy = hierarchy
         self._docs: dict[Declaration, Docs] = {}
 
@@ -45,13 +50,12 @@ class Inheritance:
         return self._docs[declaration]
 
     def _own_docs(self, declaration: Declaration) -> Docs:
-        own, hierarchy = declaration.tags, self.hierarchy
+        own, hierarchy = declaration.tags + self._planned.get(declaration, []), self.hierarchy
         names = [param.name for param in declaration.params]
         docs = Docs(list(own), hierarchy.returns(declaration), param_names=names)
         references = [tag.text for tag in own if tag.name == "inheritdoc"]
-        if references and tag_is_legal(declaration, "inheritdoc"):
-            if declaration.kind not in ("struct", "enum", "type"):
-                self._follow(references, declaration, docs)
+        if references and is_checked(declaration) and tag_is_legal(declaration, "inheritdoc"):
+            self._follow(references, declaration, docs)
         elif not own and declaration.parent and may_override(declaration):
             bases = hierarchy.overridden(declaration)
             if declaration.overrides or (declaration.is_public and declaration.kind != "modifier"):

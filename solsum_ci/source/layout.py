@@ -11,7 +11,9 @@ from typing import Any
 from solsum_ci.errors import SolsumError
 from solsum_ci.source.versions import Version, parse_version
 
-_HARDHAT_CONFIGS = [f"hardhat.config.{ending}" for ending in ("ts", "js", "cjs", "mjs", "cts", "mts")]
+_HARDHAT_CONFIGS = [
+    f"hardhat.config.{ending}" for ending in ("ts", "js", "cjs", "mjs", "cts", "mts")
+]
 BUILD_MARKERS = frozenset(["foundry.toml", "remappings.txt", "soldeer.toml", *_HARDHAT_CONFIGS])
 _OTHER_MARKERS = frozenset(["solsum.toml", "package.json", ".git"])
 
@@ -87,6 +89,12 @@ class Layout:
     @cached_property
     def remappings(self) -> list[str]:
         return [*read_text(self.root / "remappings.txt").splitlines(), *self.setting("remappings")]
+
+    @cached_property
+    def hashes_metadata(self) -> bool:
+        """Whether a change to a comment changes the bytecode."""
+        off_in_hardhat = re.search(r"""bytecodeHash["']?\s*:\s*["']none""", self._hardhat)
+        return self.setting("bytecode_hash") != ["none"] and not off_in_hardhat
 
     @cached_property
     def pinned_versions(self) -> list[Version]:

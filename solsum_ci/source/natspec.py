@@ -2,21 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 
-_COMMENTS = re.compile(
-    rb"(?P<line>///(?!/)[^\r\n]*(?:(?:\r\n?|\n)[ \t]*///(?!/)[^\r\n]*)*)"
-    rb"|(?P<block>/\*\*(?![*/]).*?\*/)"
-    rb"|//[^\r\n]*|/\*.*?\*/",
-    re.DOTALL,
-)
-# Before 0.6.11, `////` and `/***` open doc comments too.
-_OLD_COMMENTS = re.compile(
-    _COMMENTS.pattern.replace(b"///(?!/)", b"///").replace(b"(?![*/])", b"(?!/)"), re.DOTALL
-)
+from solsum_ci.source.versions import LATEST, Version
+
 _SLASHED_LINE = re.compile(rb"///([^\r\n]*)")
 _BLOCK_LINE = re.compile(rb"[^ \t\r\n][^\r\n]*")
 _TAG_NAME = re.compile(r"@([^ \t\n]*)[ \t\n]?")
 _PARAM_NAME = re.compile(r"[ \t]*([A-Za-z_$][\w$]*|)[ \t]*", re.ASCII)
+_OLD_PARAM_NAME = re.compile(r"[ \t]*([^ \t]*)[ \t]*")
+ENDS_RUNS_AT_CRLF = ((0, 4, 25), (0, 4, 26))
+_NEW_SCANNER = (0, 6, 9)
 SUMMARY_TAGS = ("notice", "dev")
 
 
@@ -31,7 +27,7 @@ class Tag:
     param: str = ""
     implicit: bool = False
     malformed: bool = False
-    """A `@param` with nothing after the name on its line, which solc rejects."""
+    """Empty in a way that solc rejects, as a `@param` with only a name on its line is."""
 
     @property
     def first_word(self) -> str:
@@ -51,14 +47,14 @@ class Comment:
     """Lines whose words before an `@` solc throws away."""
 
 
-def read_comments(data: bytes, start: int, end: int, old_scanner: bool = False) -> list[Comment]:
+def read_comments(data: bytes, start: int, end: int, version: Version = LATEST) -> list[Comment]:
     """The comments in a stretch that holds no code. A run of `///` lines is one comment."""
     comments = []
-    for match in (_OLD_COMMENTS if old_scanner else _COMMENTS).finditer(data, start, end):
+    for match in _comment_pattern(version).finditer(data, start, end):
         comment = Comment(match.lastgroup or "plain", *match.span())
         if comment.style != "plain":
             lines = _slashed_lines if comment.style == "line" else _block_lines
-            _read_tags(lines(data, comment.start, comment.end), comment)
+            _read_tags(lines(data, *match.span(), version < _NEW_SCANNER), comment, version)
         comments.append(comment)
     return comments
 
@@ -80,33 +76,52 @@ def summary_of(tags: list[Tag]) -> str:
 _Line = tuple[str, int, int]
 
 
-def _slashed_lines(data: bytes, start: int, end: int) -> list[_Line]:
+@cache
+def _comment_pattern(version: Version) -> re.Pattern[bytes]:
+    # Old compilers read `////` and `/***` as docs, and let a `///` run span blank lines.
+    slashes, stars = (rb"///(?!/)", rb"/\*\*(?![*/])")
+    if version < (0, 6, 11):
+        slashes, stars = rb"///", rb"/\*\*(?!/)"
+    gap = rb"\s+" if version < _NEW_SCANNER else rb"(?:\r\n?|\n)[ \t]*"
+    if version in ENDS_RUNS_AT_CRLF:
+        gap = rb"\n\s*"
+    run = rb"%b[^\r\n]*(?:%b%b[^\r\n]*)*" % (slashes, gap, slashes)
+    return re.compile(rb"(?s)(?P<line>%b)|(?P<block>%b.*?\*/)|//[^\r\n]*|/\*.*?\*/" % (run, stars))
+
+
+def _slashed_lines(data: bytes, start: int, end: int, old: bool) -> list[_Line]:
     first, *rest = [(m[1].decode(), *m.span(1)) for m in _SLASHED_LINE.finditer(data, start, end)]
-    return [(first[0].lstrip(" \t"), first[1], first[2]), *(line for line in rest if line[0])]
+    return [
+        (first[0].lstrip(" \t"), first[1], first[2]),
+        *(line for line in rest if old or line[0]),
+    ]
 
 
-def _block_lines(data: bytes, start: int, end: int) -> list[_Line]:
+def _block_lines(data: bytes, start: int, end: int, old: bool) -> list[_Line]:
     lines: list[_Line] = []
+    after_bare_star = False
     for index, match in enumerate(_BLOCK_LINE.finditer(data, start + 3, end - 2)):
         text, (left, right) = match[0].decode(), match.span()
         on_opening_line = index == 0 and not data[start + 3 : left].strip(b" \t")
-        if text[0] == "*" and not on_opening_line:
+        # The old scanner takes the character after a star for a space, even a line feed.
+        taken_whole, after_bare_star = after_bare_star, old and data[left : right + 1] == b"*\n"
+        if text[0] == "*" and not on_opening_line and not taken_whole:
             if text[:2] == "**" or (text == "*" and right == end - 2):
                 # solc glues a row of stars, the one of `**/` too, to the line before.
                 before, left, right = lines.pop() if lines else ("", left, right)
                 text, right = before + text, right if text == "*" else match.end()
             else:
-                text, left = text[1:], left + 1
+                text, left = text[1 + old :], left + 1
         if text:
             lines.append((text, left, right))
     return lines
 
 
-def _read_tags(lines: list[_Line], comment: Comment) -> None:
+def _read_tags(lines: list[_Line], comment: Comment, version: Version) -> None:
     tags = comment.tags
     if len(lines) == 1 and not lines[0][0]:
         return
-    remaining = iter(lines)
+    remaining, param_name = iter(lines), _PARAM_NAME if version >= (0, 5, 0) else _OLD_PARAM_NAME
     for text, start, end in remaining:
         opener = _TAG_NAME.search(text)
         if opener is None:
@@ -120,10 +135,14 @@ def _read_tags(lines: list[_Line], comment: Comment) -> None:
         name, rest = opener[1], text[opener.end() :]
         if opener.end(1) == len(text):
             # A tag that ends its line takes the next line as its text, tag or not.
-            rest, _, end = next(remaining, ("", start, end))
+            following = next(remaining, None)
+            if following is None and version < (0, 6, 11):
+                tags.append(Tag(name, "", start, end, malformed=True))
+                break
+            rest, _, end = following or ("", start, end)
         if tags and not name:
             _continue(tags[-1], rest, end)
-        elif name == "param" and (head := _PARAM_NAME.match(rest)):
+        elif name == "param" and (head := param_name.match(rest)):
             description = rest[head.end() :]
             tags.append(Tag(name, description, start, end, head[1], malformed=not description))
         else:

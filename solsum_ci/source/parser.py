@@ -73,7 +73,7 @@ def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile
     fitting = [v for v in pinned if all(allows(pragma, v) for pragma in file.pragmas)]
     file.version = max(fitting) if fitting else allowed_releases(file.pragmas)[-1]
     _read_declarations(nodes, file, None)
-    if (0, 7, 0) <= file.version <= (0, 8, 2):
+    if (0, 7, 0) <= file.version <= (0, 8, 3):
         file.misplaced_docs = _docs_on_local_variables(root, data)
     return file
 
@@ -81,7 +81,9 @@ def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile
 def _docs_on_local_variables(root: Node, data: bytes) -> list[int]:
     offsets = []
     for match in _DOC_BEFORE_CODE.finditer(data):
-        node = root.descendant_for_byte_range(match.end(), match.end() + 1) if match["doc"] else None
+        node = (
+            root.descendant_for_byte_range(match.end(), match.end() + 1) if match["doc"] else None
+        )
         while node and node.start_byte == match.end():
             if node.type in (*_PARAMETERS, "variable_declaration"):
                 offsets.append(match.start())
@@ -132,8 +134,19 @@ def _read_declarations(nodes: list[Node], file: SourceFile, parent: Declaration 
             continue
         if kind := _KINDS.get(node_type):
             start = node.start_byte
-            comments = read_comments(file.data, code_end, start, file.version < (0, 6, 11))
-            declaration = Declaration(kind, kind, file, parent, start, node.end_byte, start, comments)
+            comments = read_comments(file.data, code_end, start, file.version)
+            declaration = Declaration(
+                kind,
+                kind,
+                file,
+                parent,
+                len(file.declarations),
+                code_end,
+                start,
+                node.end_byte,
+                start,
+                comments,
+            )
             file.declarations.append(declaration)
             if parent:
                 parent.members.append(declaration)

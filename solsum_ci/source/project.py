@@ -26,6 +26,12 @@ class Project:
             self.files[path] = read_file(path, self.layout.pinned_versions)
         return self.files[path]
 
+    def revised(self, files: Iterable[SourceFile]) -> "Project":
+        """The same project with other contents for some files."""
+        project = Project(self.layout)
+        project.files = self.files | {file.path: file for file in files}
+        return project
+
     def imported(self, file: SourceFile, statement: Import) -> SourceFile | None:
         key = file.path.parent, statement.path
         if key not in self._targets:

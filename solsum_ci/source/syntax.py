@@ -20,7 +20,11 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
 _GRAMMAR_GAPS = [
     (rb"(?<=pragma solidity)[^;]*;", b" 0;", b" "),
     (rb"\btransient(?=\s*[;=,)\[.])", b"", b"x"),
-    (rb"\b(?:error|layout|at|global)\b(?!\s+[\w$]+\s*\()(?=\s*[\[.{]|\s+[\w$]+\s*[;=,)])", b"", b"x"),
+    (
+        rb"\b(?:error|layout|at|global)\b(?!\s+[\w$]+\s*\()(?=\s*[\[.{]|\s+[\w$]+\s*[;=,)])",
+        b"",
+        b"x",
+    ),
     (rb"\berror(?=\s+(?:public|private|internal|memory|storage|calldata)\b)", b"", b"x"),
     (rb"(?<=[=(,])\s*\+(?![+=])|(?<=return)\s+\+(?![+=])", b"", b" "),
 ]

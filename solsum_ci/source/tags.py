@@ -6,6 +6,12 @@ from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
 
 KNOWN_TAGS = ("title", "author", "notice", "dev", "param", "return", "inheritdoc")
 POSITIONAL_RETURNS = (0, 6, 0)
+_RETURN_REJECTED_FROM = {
+    "error": (0, 0, 0),
+    "constructor": (0, 5, 0),
+    "modifier": (0, 7, 6),
+    "event": (0, 8, 36),
+}
 _CUSTOM = re.compile(r"custom:[a-z][a-z-]*")
 
 
@@ -19,13 +25,13 @@ def is_checked(declaration: Declaration) -> bool:
 def checks_returns(declaration: Declaration) -> bool:
     """Whether solc holds the `@return` tags against the return values."""
     if declaration.kind == "variable":
-        return declaration.file.version >= (0, 8, 3)
+        return declaration.file.version >= (0, 8, 4)
     is_function = declaration.kind in ("function", "fallback", "receive")
     return is_function and declaration.file.version >= POSITIONAL_RETURNS
 
 
 def takes_one_return(declaration: Declaration) -> bool:
-    return declaration.kind == "variable" and not checks_returns(declaration)
+    return declaration.kind == "variable" and declaration.file.version <= (0, 8, 4)
 
 
 def tag_is_legal(declaration: Declaration, tag: str) -> bool:
@@ -43,8 +49,7 @@ def tag_is_legal(declaration: Declaration, tag: str) -> bool:
     if tag == "inheritdoc":
         return version >= (0, 6, 12) and kind not in ("constructor", "error", "event")
     if tag == "return":
-        last_accepted = {"modifier": (0, 8, 0), "event": (0, 8, 35), "error": (0, 8, 35)}
-        return kind != "constructor" and version <= last_accepted.get(kind, version)
+        return version < _RETURN_REJECTED_FROM[kind] if kind in _RETURN_REJECTED_FROM else True
     return tag in ("notice", "param")
 
 
@@ -57,5 +62,5 @@ def _is_legal_on_variable(variable: Declaration, tag: str) -> bool:
     if tag == "inheritdoc":
         return version >= (0, 6, 12)
     if tag == "notice":
-        return variable.is_public or not (0, 7, 0) <= version <= (0, 8, 4)
+        return variable.is_public or not (0, 7, 0) <= version <= (0, 8, 3)
     return tag == "return" and variable.is_public

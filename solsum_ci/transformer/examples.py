@@ -11,7 +11,7 @@ from solsum_ci.english.words import lower_words
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.inputs import ModelInput, build_input
-from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_name, written_sentences
+from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_value, written_sentences
 
 MAX_SENTENCE_TOKENS = 28
 VARIANT_WEIGHTS = (0.5, 0.35, 0.15)
@@ -60,13 +60,16 @@ class ProjectExamples:
                 sentence = in_third_person(sentence)
             tokens = tokenize(sentence, cold.identifiers) or []
             shortest = 3 if slot == SUMMARY else 2
+            name = declaration.name if slot == SUMMARY else slot_value(declaration, slot).name
             if (
                 slot in cold.anchors
                 and shortest <= len(tokens) <= MAX_SENTENCE_TOKENS
-                and not contradicts(lower_words(slot_name(declaration, slot)), lower_words(sentence))
+                and not contradicts(lower_words(name), lower_words(sentence))
             ):
                 targets[slot] = tokens
         if not targets:
             return None
         half = build_input(declaration, self.code, self.half_wording, same_name=False)
-        return Example([cold, half, build_input(declaration, self.code, self.full_wording)], targets)
+        return Example(
+            [cold, half, build_input(declaration, self.code, self.full_wording)], targets
+        )

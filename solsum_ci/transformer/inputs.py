@@ -72,7 +72,7 @@ def build_input(
     if declaration.parent:
         result.add_prose(declaration.parent.kind, "contract", 1)
         result.add_name(declaration.parent.name, "contract")
-    neighbour = wording.neighbour(declaration, same_name) if wording else None
+    neighbour = next(iter(wording.neighbours(declaration, same_name)), None) if wording else None
     for tag, values in (("param", declaration.params), ("return", declaration.returns)):
         for position, value in enumerate(values[:MAX_VALUES]):
             result.anchors[Slot(tag, position)] = len(result.pieces)

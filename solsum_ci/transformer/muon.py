@@ -21,7 +21,9 @@ class Muon(torch.optim.Optimizer):
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
                 update = _orthogonalized(matrix.grad.lerp(momentum, _MOMENTUM))
                 matrix.mul_(1 - group["lr"] * group["weight_decay"])
-                matrix.sub_(update, alpha=group["lr"] * max(1, len(matrix) / matrix.shape[1]) ** 0.5)
+                matrix.sub_(
+                    update, alpha=group["lr"] * max(1, len(matrix) / matrix.shape[1]) ** 0.5
+                )
 
 
 def _orthogonalized(matrix: Tensor) -> Tensor:

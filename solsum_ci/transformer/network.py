@@ -142,7 +142,9 @@ class Network(nn.Module):
             [layer.get_submodule("reader").keys_values(states) for layer in self.decoder],  # type: ignore[operator]
         )
 
-    def embed(self, memory: Memory, previous: Tensor, copied_from: Tensor, anchors: Tensor) -> Tensor:
+    def embed(
+        self, memory: Memory, previous: Tensor, copied_from: Tensor, anchors: Tensor
+    ) -> Tensor:
         """A copied token has no embedding, so the state of the piece that lent it stands in."""
         rows = torch.arange(len(previous), device=previous.device)[:, None]
         lent = memory.states[rows, copied_from] * (previous == COPIED)[..., None]

@@ -141,7 +141,9 @@ def _token_losses(
         return network.word_bias[:0]
     sources = Sources(*padded([source for source, _ in pairs], device))
     # Hiding a few words teaches the network to copy words that it does not know.
-    hidden = (torch.rand(sources.words.shape, device=device) < word_dropout) & (sources.words != PAD)
+    hidden = (torch.rand(sources.words.shape, device=device) < word_dropout) & (
+        sources.words != PAD
+    )
     sources = sources._replace(words=sources.words.masked_fill(hidden, UNKNOWN))
     losses: torch.Tensor = network(sources, Targets(*padded([rows for _, rows in pairs], device)))
     return losses

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from solsum_ci.english.sentences import first_sentence, in_third_person
 from solsum_ci.english.words import lower_words, stem
-from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
+from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
 from solsum_ci.source.natspec import prose, summary_of
 
 _CANDIDATES_PER_WORD = 40
+_NEIGHBOURS = 5
 
 
 class Slot(NamedTuple):
@@ -39,11 +40,11 @@ def written_sentences(declaration: Declaration) -> dict[Slot, str]:
     return {slot: sentence for slot, text in texts.items() if (sentence := first_sentence(text))}
 
 
-def slot_name(declaration: Declaration, slot: Slot) -> str:
+def slot_value(declaration: Declaration, slot: Slot) -> Param:
+    """The parameter or return value that a slot is about. A summary's has no name."""
     if slot == SUMMARY:
-        return declaration.name
-    values = declaration.params if slot.tag == "param" else declaration.returns
-    return values[slot.position].name
+        return Param("", "")
+    return (declaration.params if slot.tag == "param" else declaration.returns)[slot.position]
 
 
 class RepoWording:
@@ -52,7 +53,8 @@ class RepoWording:
         self._features: dict[Declaration, Counter[str]] = {}
         self._by_word: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
         self._by_name: dict[str, list[Declaration]] = defaultdict(list)
-        self._by_param: dict[str, list[tuple[Declaration, str]]] = defaultdict(list)
+        self._by_param: dict[str, list[tuple[Declaration, Slot, str]]] = defaultdict(list)
+        self._neighbours: dict[tuple[Declaration, bool], list[Declaration]] = {}
         for declaration in declarations:
             sentences = written_sentences(declaration)
             if SUMMARY not in sentences:
@@ -65,8 +67,8 @@ class RepoWording:
             for word in _name_stems(declaration):
                 self._by_word[_family(declaration), word].append(declaration)
             for slot, sentence in sentences.items():
-                if slot != SUMMARY and (name := slot_name(declaration, slot).strip("_")):
-                    self._by_param[name].append((declaration, sentence))
+                if name := slot_value(declaration, slot).name.strip("_"):
+                    self._by_param[name].append((declaration, slot, sentence))
         spread = Counter(word for features in self._features.values() for word in features)
         self._rarity = {word: math.log(2 + len(self._features) / n) for word, n in spread.items()}
         self._norms = {
@@ -74,8 +76,13 @@ class RepoWording:
             for declaration, features in self._features.items()
         }
 
-    def neighbour(self, declaration: Declaration, same_name: bool = True) -> Declaration | None:
-        """The closest by TF-IDF cosine, of those of its kind that share a word of the name."""
+    def neighbours(self, declaration: Declaration, same_name: bool = True) -> list[Declaration]:
+        """Those of its kind that share a word of the name, closest first by TF-IDF cosine."""
+        if (declaration, same_name) not in self._neighbours:
+            self._neighbours[declaration, same_name] = self._rank(declaration, same_name)
+        return self._neighbours[declaration, same_name]
+
+    def _rank(self, declaration: Declaration, same_name: bool) -> list[Declaration]:
         query = _features(declaration)
 
         def similarity(other: Declaration) -> float:
@@ -90,16 +97,18 @@ class RepoWording:
             for other in self._by_word.get((_family(declaration), word), [])[:_CANDIDATES_PER_WORD]
             if _usable(other, declaration, same_name)
         )
-        return max(candidates, key=similarity, default=None)
+        return sorted(candidates, key=similarity, reverse=True)[:_NEIGHBOURS]
 
     def for_parameter(self, name: str, declaration: Declaration, same_name: bool = True) -> str:
         """The commonest description of a parameter or return value of this name."""
-        counts = Counter(
-            sentence
-            for other, sentence in self._by_param.get(name.strip("_"), [])[:_CANDIDATES_PER_WORD]
-            if _usable(other, declaration, same_name)
-        )
+        counts = Counter(text for *_, text in self.for_values_named(name, declaration, same_name))
         return counts.most_common(1)[0][0] if counts else ""
+
+    def for_values_named(
+        self, name: str, declaration: Declaration, same_name: bool = True
+    ) -> list[tuple[Declaration, Slot, str]]:
+        entries = self._by_param.get(name.strip("_"), [])[:_CANDIDATES_PER_WORD]
+        return [entry for entry in entries if _usable(entry[0], declaration, same_name)]
 
     def for_callee(self, name: str, caller: Declaration, same_name: bool = True) -> str:
         named = self._by_name.get(name, [])[:_CANDIDATES_PER_WORD]

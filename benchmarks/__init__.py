@@ -1,0 +1,1 @@
+"""Measurements: ratios against other tools, taken in one run."""

@@ -1,0 +1,1 @@
+"""Compiles through crytic-compile and turns Slither's IR into plain facts."""

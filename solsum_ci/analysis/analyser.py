@@ -1,0 +1,99 @@
+"""Gets the facts of a project's files: from the cache, else from solc and Slither."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from solsum_ci.analysis.cache import FactCache
+from solsum_ci.analysis.compilation import AST_ONLY, Builder, Failures
+from solsum_ci.analysis.compilers import Compiler
+from solsum_ci.facts import Facts, FileFacts, Key
+from solsum_ci.source.declarations import Declaration, SourceFile
+from solsum_ci.source.lexer import COMMENT_OR_STRING
+
+Progress = Callable[[str], None]
+
+
+@dataclass
+class Analysis:
+    facts: dict[Declaration, Facts] = field(default_factory=dict)
+    inherited: dict[Declaration, list[tuple[Declaration, bool, Facts]]] = field(
+        default_factory=dict
+    )
+    """By contract: each function that it inherits, whether it is overridden, and its facts."""
+    failures: Failures = field(default_factory=dict)
+    problems: dict[Declaration, str] = field(default_factory=dict)
+    """Functions without facts in files that have some."""
+    files: dict[Path, SourceFile] = field(default_factory=dict)
+
+    def declaration(self, key: Key) -> Declaration:
+        return self.files[Path(key.path)].declarations[key.position]
+
+    def add(self, file: SourceFile, facts: FileFacts | str) -> None:
+        if isinstance(facts, str):
+            self.failures[file] = facts
+            return
+        at = file.declarations
+        self.facts |= {at[position]: own for position, own in facts.own.items()}
+        self.problems |= {at[position]: problem for position, problem in facts.problems.items()}
+        for position, key, overridden, theirs in facts.inherited:
+            entry = self.declaration(key), overridden, theirs
+            self.inherited.setdefault(at[position], []).append(entry)
+
+
+def analyse(
+    builder: Builder, files: Iterable[SourceFile], progress: Progress, inherited: bool = False
+) -> Analysis:
+    analysis, cache = Analysis(files=builder.project.files), FactCache()
+    has_code = [
+        file
+        for file in files
+        if any(d.has_code or (inherited and d.kind == "contract") for d in file.declarations)
+    ]
+    for compiler, group in builder.group(has_code, analysis.failures).items():
+        keys = {file: cache.key(builder.closure(file), f"{compiler} {inherited}") for file in group}
+        stale = []
+        for file in group:
+            if cached := cache.read(keys[file]):
+                analysis.add(file, cached)
+            else:
+                stale.append(file)
+        if stale:
+            for file, facts in _fresh(builder, compiler, stale, analysis, progress, inherited):
+                analysis.add(file, facts)
+                if isinstance(facts, FileFacts):
+                    cache.write(keys[file], facts)
+    return analysis
+
+
+def _fresh(
+    builder: Builder,
+    compiler: Compiler,
+    files: Sequence[SourceFile],
+    analysis: Analysis,
+    progress: Progress,
+    inherited: bool,
+) -> Iterable[tuple[SourceFile, FileFacts | str]]:
+    progress(f"Compiling {len(files)} of the files with {compiler}")
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(builder.compile, compiler, files, _code_only, AST_ONLY, analysis.failures)
+        # Slither loads while the compiler runs.
+        from solsum_ci.analysis.extraction import extract
+
+        output = job.result()
+    compiled = [file for file in files if file not in analysis.failures]
+    if not compiled:
+        return []
+    progress("Analysing with Slither")
+    return extract(output["sources"], compiler.version, compiled, builder.project, inherited)
+
+
+def _code_only(file: SourceFile) -> bytes:
+    """Comments become spaces of the same length, so that faulty NatSpec costs no facts."""
+
+    def blank(match: re.Match[bytes]) -> bytes:
+        return b" " * len(match[0]) if match["comment"] else match[0]
+
+    return COMMENT_OR_STRING.sub(blank, file.data)

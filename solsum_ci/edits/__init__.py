@@ -1,0 +1,1 @@
+"""Byte edits, the proof that they change only comments, and their way to disk."""

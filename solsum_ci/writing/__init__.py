@@ -1,0 +1,1 @@
+"""Plans comments, proposes and verifies their sentences, and renders them in the house style."""

@@ -1,0 +1,158 @@
+"""From findings to edits: repair, plan, write, render, and check the result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from solsum_ci.analysis.compilation import Toolchain
+from solsum_ci.checking.findings import Finding, Report
+from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.edits.disk import obstacle
+from solsum_ci.source.declarations import Declaration
+from solsum_ci.transformer.code_index import CodeIndex
+from solsum_ci.transformer.wording import RepoWording
+from solsum_ci.writing.choosing import Chooser, Proposer
+from solsum_ci.writing.draft import Draft, Place, place_of
+from solsum_ci.writing.evidence import Evidence
+from solsum_ci.writing.planning import Plan, Planner
+from solsum_ci.writing.questions import Question, Sentence
+from solsum_ci.writing.rendering import place, tag_lines
+from solsum_ci.writing.repairs import repairs
+from solsum_ci.writing.result import Result
+from solsum_ci.writing.style import HouseStyle
+
+_MAX_REPAIRS_OF_A_COMMENT = 30
+Answers = dict[Question, Sentence]
+OutsideWriter = Callable[[list[Plan], Evidence, RepoWording], tuple[Answers, list[str]]]
+"""Gives the answers that it has, and notes on those that it has not."""
+
+
+@dataclass
+class Writer:
+    toolchain: Toolchain
+    load_proposer: Callable[[], Proposer | None]
+    progress: Callable[[str], None]
+    llm: OutsideWriter | None = None
+
+
+class Fixer:
+    def __init__(self, workspace: Workspace, report: Report, writer: Writer) -> None:
+        self._workspace = workspace
+        self._writer = writer
+        self._result = Result(workspace, report)
+
+    def fix(self) -> Result:
+        """Writes nothing to disk."""
+        findings = [finding for finding in self._result.before.findings if self._may_edit(finding)]
+        wanted = {place_of(finding.declaration) for finding in findings if finding.declaration}
+        draft = Draft(self._workspace, list(dict.fromkeys(finding.target for finding in findings)))
+        findings = self._repair(draft, findings, wanted)
+        if findings:
+            self._write(draft, findings)
+            self._undo_harm(draft, findings)
+        self._result.edits = draft.edits()
+        return self._result
+
+    def _may_edit(self, finding: Finding) -> bool:
+        target, config, left_alone = finding.target, self._workspace.config, self._result.left_alone
+        if finding.declaration is None or finding.rule.check_deep:
+            return False
+        if target not in left_alone:
+            frozen = config.frozen(target.path) or config.frozen(target.file.path)
+            root = config.root if target.path.is_relative_to(config.root) else target.path.parent
+            if reason := "it is frozen" if frozen else obstacle(target.path, root):
+                left_alone[target] = reason
+        return target not in left_alone
+
+    def _repair(self, draft: Draft, findings: list[Finding], wanted: set[Place]) -> list[Finding]:
+        """The findings that remain on the wanted declarations."""
+
+        def remaining() -> list[Finding]:
+            found = draft.findings()
+            return [f for f in found if f.declaration and place_of(f.declaration) in wanted]
+
+        before = findings
+        for _ in range(_MAX_REPAIRS_OF_A_COMMENT):
+            rules: dict[tuple[Target, Declaration], set[str]] = defaultdict(set)
+            for finding in findings:
+                if finding.declaration:
+                    rules[finding.target, finding.declaration].add(finding.rule.id)
+            splices = {
+                declaration: own
+                for (target, declaration), ids in rules.items()
+                if (own := repairs(target.subject(declaration), ids))
+            }
+            if not splices:
+                break
+            draft.change(splices)
+            for declaration in splices:
+                draft.credit(declaration, [Sentence("", "repair")])
+            findings = remaining()
+        return (
+            remaining() if findings is not before and self._undo_harm(draft, before) else findings
+        )
+
+    def _undo_harm(self, draft: Draft, before: list[Finding]) -> bool:
+        """Takes back each edit after which solc would reject more than it did."""
+        after = draft.findings()
+        added = _breaking(after) - _breaking(before)
+        edited = {place_of(edit.declaration) for edit in draft.edits()}
+        harmed = {
+            finding.declaration
+            for finding in after
+            if finding.declaration and place_of(finding.declaration) in added.keys() & edited
+        }
+        draft.undo(harmed)
+        return bool(harmed)
+
+    def _write(self, draft: Draft, findings: list[Finding]) -> None:
+        writer, config = self._writer, self._workspace.config
+        context = draft.workspace.surroundings(draft.targets)
+        house = HouseStyle([target.file for target in context], config.style)
+        planner = Planner(lambda target, d: house.for_declaration(d, target.project.layout))
+        plans = planner.plan(findings)
+        if not plans:
+            return
+        with ThreadPoolExecutor(1) as pool:
+            # The model loads, and the indexes are built, while the compiler runs.
+            evidence = Evidence(plans, context, writer.toolchain, writer.progress)
+            analysing = pool.submit(evidence.gather)
+            code = CodeIndex(evidence.files)
+            wording = RepoWording(code.declarations)
+            questions = [q for plan in plans for q in plan.questions if q.slot not in plan.copied]
+            answers: Answers = {}
+            if writer.llm:
+                analysing.result()
+                answers, self._result.notes = writer.llm(plans, evidence, wording)
+            questions = [question for question in questions if question not in answers]
+            chooser = Chooser(code, wording, writer.load_proposer() if questions else None)
+            answers |= chooser.answer(questions, writer.progress)
+            analysing.result()
+        self._result.without_facts = evidence.missing
+        splices = {}
+        for plan in plans:
+            declaration, facts = plan.declaration, evidence.statements(plan)
+            sentences = {
+                q.slot: Sentence(plan.copied[q.slot], "repo")
+                if q.slot in plan.copied
+                else answers[q]
+                for q in plan.questions
+            }
+            lines = tag_lines(plan, sentences, facts, config.templates)
+            delimiter = plan.style.delimiter
+            if len(lines) == 1 and plan.inheritdoc and "delimiter" not in config.style:
+                delimiter = house.habit("inheritdoc_delimiter", declaration) or delimiter
+            splices[declaration] = place(plan, lines, delimiter)
+            draft.credit(declaration, sentences.values())
+            draft.credit(
+                declaration, [Sentence("", "template")] * bool(plan.inheritdoc or plan.title)
+            )
+            draft.credit(declaration, [Sentence("", "facts")] * bool(facts and any(facts)))
+        draft.change(splices)
+
+
+def _breaking(findings: list[Finding]) -> Counter[Place]:
+    return Counter(
+        place_of(f.declaration) for f in findings if f.declaration and f.fault.breaks_build
+    )

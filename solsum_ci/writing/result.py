@@ -1,0 +1,66 @@
+"""What a set of edits amounts to: the patched files that compile, and the findings that remain."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from solsum_ci.analysis.compilation import Toolchain
+from solsum_ci.checking.engine import check
+from solsum_ci.checking.findings import Report, relative
+from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.edits.diff import diff_lines
+from solsum_ci.source.parser import parse
+from solsum_ci.writing.compile_check import broken_by_patch
+from solsum_ci.writing.draft import Edit, patched_files, place_of
+
+
+@dataclass
+class Result:
+    workspace: Workspace
+    before: Report
+    edits: list[Edit] = field(default_factory=list)
+    left_alone: dict[Target, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    without_facts: dict[str, str] = field(default_factory=dict)
+    """Files and declarations that were described from their source alone, with the cause."""
+
+    def leave_alone(self, reasons: dict[Target, str]) -> None:
+        self.left_alone |= reasons
+        self.edits = [edit for edit in self.edits if edit.target not in reasons]
+
+    def drop_what_breaks(self, toolchain: Toolchain) -> None:
+        broken = broken_by_patch(patched_files(self.edits), toolchain)
+        self.leave_alone({t: f"the patch would not compile: {why}" for t, why in broken.items()})
+
+    def diff(self, base: Path) -> list[str]:
+        return [
+            line
+            for target, data in patched_files(self.edits).items()
+            for line in diff_lines(relative(target.file.path, base), target.file.data, data)
+        ]
+
+    def after(self) -> Report:
+        """The report as it is once the edits are applied, on the same declarations."""
+        patched, before = patched_files(self.edits), self.before
+        files = [
+            parse(t.file.path, data, t.project.layout.pinned_versions)
+            for t, data in patched.items()
+        ]
+        paths = {t.path for t, _ in before.counted} | {f.target.path for f in before.findings}
+        fresh = check(self.workspace.revised(files).targets(sorted(paths)))
+        kinds = {(place_of(f.declaration), f.rule.id) for f in before.findings if f.declaration}
+        edited = {place_of(edit.declaration) for edit in self.edits}
+        counted = {place_of(declaration) for _, declaration in before.counted}
+        findings = [f for f in before.findings if not f.declaration or f.rule.check_deep] + [
+            f
+            for f in fresh.findings
+            if f.declaration
+            and ((place_of(f.declaration), f.rule.id) in kinds or place_of(f.declaration) in edited)
+        ]
+        return Report(
+            findings,
+            before.files,
+            {key: done for key, done in fresh.counted.items() if place_of(key[1]) in counted},
+            before.unknown,
+            before.unresolved,
+            before.baselined,
+        )
