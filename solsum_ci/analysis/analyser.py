@@ -10,14 +10,17 @@ from solsum_ci.analysis.cache import FactCache
 from solsum_ci.analysis.compilation import AST_ONLY, Builder, Failures
 from solsum_ci.analysis.compilers import Compiler
 from solsum_ci.facts import Facts, FileFacts, Key
+from solsum_ci.errors import SolsumError
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.lexer import COMMENT_OR_STRING
+from solsum_ci.source.project import Project
 
 Progress = Callable[[str], None]
 
 
 @dataclass
 class Analysis:
+    project: Project
     facts: dict[Declaration, Facts] = field(default_factory=dict)
     inherited: dict[Declaration, list[tuple[Declaration, bool, Facts]]] = field(
         default_factory=dict
@@ -26,10 +29,9 @@ class Analysis:
     failures: Failures = field(default_factory=dict)
     problems: dict[Declaration, str] = field(default_factory=dict)
     """Functions without facts in files that have some."""
-    files: dict[Path, SourceFile] = field(default_factory=dict)
 
     def declaration(self, key: Key) -> Declaration:
-        return self.files[Path(key.path)].declarations[key.position]
+        return self.project.file(Path(key.path)).declarations[key.position]
 
     def add(self, file: SourceFile, facts: FileFacts | str) -> None:
         if isinstance(facts, str):
@@ -46,12 +48,15 @@ class Analysis:
 def analyse(
     builder: Builder, files: Iterable[SourceFile], progress: Progress, inherited: bool = False
 ) -> Analysis:
-    analysis, cache = Analysis(files=builder.project.files), FactCache()
+    analysis, cache = Analysis(builder.project), FactCache()
     has_code = [
         file
         for file in files
         if any(d.has_code or (inherited and d.kind == "contract") for d in file.declarations)
     ]
+    if builder.toolchain.uses_framework and has_code:
+        _through_framework(builder, has_code, analysis, progress, inherited)
+        return analysis
     for compiler, group in builder.group(has_code, analysis.failures).items():
         keys = {file: cache.key(builder.closure(file), f"{compiler} {inherited}") for file in group}
         stale = []
@@ -88,6 +93,31 @@ def _fresh(
         return []
     progress("Analysing with Slither")
     return extract(output["sources"], compiler.version, compiled, builder.project, inherited)
+
+
+def _through_framework(
+    builder: Builder,
+    files: list[SourceFile],
+    analysis: Analysis,
+    progress: Progress,
+    inherited: bool,
+) -> None:
+    """Not cached: what a framework's build depends on is not known."""
+    from solsum_ci.analysis.extraction import extract
+
+    progress("Building with the project's framework")
+    cause = "the framework does not build it."
+    try:
+        for version, sources in builder.framework_build:
+            built = [file for file in files if file.path.as_posix() in sources]
+            files = [file for file in files if file not in built]
+            for file, facts in (
+                extract(sources, version, built, builder.project, inherited) if built else ()
+            ):
+                analysis.add(file, facts)
+    except SolsumError as error:
+        cause = str(error)
+    analysis.failures |= dict.fromkeys(files, cause)
 
 
 def _code_only(file: SourceFile) -> bytes:

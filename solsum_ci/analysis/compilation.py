@@ -33,12 +33,18 @@ class Toolchain:
 class Builder:
     def __init__(self, project: Project, toolchain: Toolchain) -> None:
         self.project = project
-        self._toolchain = toolchain
+        self.toolchain = toolchain
         self._closures: dict[SourceFile, list[SourceFile]] = {}
 
     @cached_property
     def _found(self) -> list[Compiler]:
-        return found_compilers(self.project.layout.root, self._toolchain.trusts_node_modules)
+        return found_compilers(self.project.layout.root, self.toolchain.trusts_node_modules)
+
+    @cached_property
+    def framework_build(self) -> list[tuple[Version, dict[str, Any]]]:
+        from solsum_ci.analysis.framework import build_with_framework
+
+        return build_with_framework(self.project.layout, self.project.unsaved())
 
     def closure(self, file: SourceFile) -> list[SourceFile]:
         if file not in self._closures:
@@ -104,13 +110,13 @@ class Builder:
             fitting = [c for c in compilers if all(allows(pragma, c.version) for pragma in pragmas)]
             return max(fitting, key=lambda c: (c.version in pinned, c.version), default=None)
 
-        if compiler := best(self._toolchain.named) or best(self._found):
+        if compiler := best(self.toolchain.named) or best(self._found):
             return compiler
         wanted = max(allowed_releases(pragmas), key=lambda version: (version in pinned, version))
         if not all(allows(pragma, wanted) for pragma in pragmas):
             raise SolsumError("no known compiler fits its pragma together with its imports'.")
-        if self._toolchain.install:
-            self._found.append(self._toolchain.install(wanted))
+        if self.toolchain.install:
+            self._found.append(self.toolchain.install(wanted))
             return self._found[-1]
         raise SolsumError(
             f"solc {format_version(wanted)} is not installed. Pass --install-solc, or run: "

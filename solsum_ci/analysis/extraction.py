@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from solsum_ci.analysis.conclusions import conclude
@@ -23,7 +24,7 @@ def extract(
     inherited: bool,
 ) -> Iterator[tuple[SourceFile, FileFacts | str]]:
     """Each file's facts, or why it has none. `inherited` adds contracts' inherited entry points."""
-    closure = project.with_imports(files)
+    closure = [project.file(Path(path)) for path in _with_imports(sources, files)]
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
         needed = {path: sources[path] for path in (file.path.as_posix() for file in closure)}
@@ -46,6 +47,18 @@ def extract(
 
     for file in files:
         yield file, _file_facts(file, program, facts_of, inherited)
+
+
+def _with_imports(sources: dict[str, Any], files: Sequence[SourceFile]) -> list[str]:
+    """Going by the compiler, whose imports a framework may have resolved."""
+    paths = dict.fromkeys(file.path.as_posix() for file in files)
+    queue = list(paths)
+    for path in queue:
+        for node in sources[path]["ast"]["nodes"]:
+            if node["nodeType"] == "ImportDirective" and node["absolutePath"] not in paths:
+                paths[node["absolutePath"]] = None
+                queue.append(node["absolutePath"])
+    return queue
 
 
 def _file_facts(

@@ -59,7 +59,7 @@ def read_baseline(root: Path) -> Counter[Entry]:
         raise SolsumError(f"{path} is damaged ({error}). Restore it, or delete it.") from error
 
 
-def write_baseline(report: Report, root: Path, checked: Iterable[Path]) -> int:
+def write_baseline(report: Report, root: Path, checked: Iterable[Path], deep: bool = False) -> int:
     """Replaces the entries of the checked files, keeps the others', and returns how many it has."""
     from solsum_ci.files import write_atomically
 
@@ -67,7 +67,8 @@ def write_baseline(report: Report, root: Path, checked: Iterable[Path]) -> int:
     entries = [
         entry
         for entry in read_baseline(root).elements()
-        if entry.path not in replaced and (root / entry.path).exists()
+        if (entry.path not in replaced or (entry.rule == "stale-doc" and not deep))
+        and (root / entry.path).exists()
     ]
     entries += [entry_for(finding, root) for finding in report.findings if _may_hide(finding)]
     rows = ",".join(f"\n  {json.dumps(entry._asdict())}" for entry in sorted(entries))

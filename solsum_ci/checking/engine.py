@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from solsum_ci.checking.findings import Finding, Report
-from solsum_ci.checking.suppressions import apply_suppressions
+from solsum_ci.checking.suppressions import without_suppressed
 from solsum_ci.checking.workspace import Target
 from solsum_ci.rules import RULES
 
@@ -50,7 +50,7 @@ def _check_file(target: Target, report: Report, change: FileChange | None) -> li
                 report.unresolved.update(set(subject.docs.unresolved))
             else:
                 report.counted[target, declaration] = subject.has_summary
-    return apply_suppressions(target, findings)
+    return without_suppressed(target, findings)
 
 
 def _touched(finding: Finding, change: FileChange) -> bool:

@@ -24,8 +24,13 @@ class _Suppression:
     used: bool = False
 
 
-def apply_suppressions(target: Target, findings: list[Finding]) -> list[Finding]:
-    """The findings that are not hidden, and one for each suppression that hides nothing."""
+def without_suppressed(
+    target: Target, findings: list[Finding], deep: bool = False
+) -> list[Finding]:
+    """The findings that are not hidden, and one for each suppression that hides nothing.
+
+    A suppression of a rule that needs facts is judged in the `deep` pass, any other in the first.
+    """
     if b"solsum:" not in target.file.data:
         return findings
     suppressions = list(_read(target.file))
@@ -42,7 +47,8 @@ def apply_suppressions(target: Target, findings: list[Finding]) -> list[Finding]
         if not hiding:
             kept.append(finding)
     for suppression in suppressions:
-        if not suppression.used and suppression.rule not in target.disabled:
+        is_deep = suppression.rule in RULES and bool(RULES[suppression.rule].check_deep)
+        if not suppression.used and is_deep == deep and suppression.rule not in target.disabled:
             owner = suppression.owner if isinstance(suppression.owner, Declaration) else None
             fault = Fault(_explain(suppression), suppression.offset, suppression.rule)
             kept.append(Finding(RULES["unused-suppression"], fault, target, owner))

@@ -1,7 +1,7 @@
 """The files that a command works on, each with its project and its policy."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from solsum_ci.config import Config, find_config_root, load_config
@@ -13,6 +13,7 @@ from solsum_ci.source.discovery import Discovery
 from solsum_ci.source.hierarchy import Hierarchy
 from solsum_ci.source.inheritance import Inheritance
 from solsum_ci.source.layout import Layout, find_root
+from solsum_ci.source.parser import parse
 from solsum_ci.source.project import Project
 
 
@@ -83,6 +84,14 @@ class Workspace:
             project = inheritance.hierarchy.project.revised(files)
             workspace._projects[root] = Inheritance(Hierarchy(project))
         return workspace
+
+    def with_contents(self, contents: Mapping[Path, bytes]) -> "Workspace":
+        revised = [
+            parse(target.file.path, contents[target.path], target.project.layout.pinned_versions)
+            for target in self.targets(list(contents))
+            if target.file.data != contents[target.path]
+        ]
+        return self.revised(revised)
 
     def surroundings(self, targets: Sequence[Target]) -> list[Target]:
         """The targets, and the other sources of their projects."""

@@ -13,10 +13,23 @@ from solsum_ci.errors import SolsumError
 COMMANDS = {
     "check": "list missing and wrong NatSpec",
     "fix": "write the missing NatSpec",
+    "explain": "describe a function, or a contract's entry points, in plain words",
+    "train": "fine-tune the model on your own comments",
     "init": "write a solsum.toml that fits the repo",
     "github": "post the edits to a pull request",
 }
-_EXTRA_PACKAGES = ("torch", "numpy", "safetensors", "slither", "crytic_compile", "github")
+_EXTRA_PACKAGES = (
+    "torch",
+    "numpy",
+    "safetensors",
+    "slither",
+    "crytic_compile",
+    "github",
+    "git",
+    "requests",
+    "openai",
+    "platformdirs",
+)
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_since_argument(parser)
     add = parser.add_argument
     add("--diff", action="store_true", help="print the patch, and write nothing")
+    add("--deep", action="store_true", help="also report stale docs, which need a person")
     add("--interactive", action="store_true", help="accept, edit or skip each comment")
     add("--format", choices=("text", "json"), default="text")
     add_writer_arguments(parser)
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from solsum_ci.writing.draft import patched_files
     from solsum_ci.writing.fixer import Fixer
 
-    workspace, _, report = select(arguments)
+    workspace, _, report, _ = select(arguments, arguments.deep)
     with progress() as show:
         chosen = writer(arguments, show)
         result = Fixer(workspace, report, chosen).fix()

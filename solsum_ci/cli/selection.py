@@ -2,11 +2,13 @@
 
 import argparse
 from pathlib import Path
+from typing import NamedTuple
 
 from solsum_ci.checking.baseline import hide_baselined
 from solsum_ci.checking.engine import check
 from solsum_ci.checking.findings import Report
 from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.cli.toolchain import toolchain
 from solsum_ci.policy import PRESETS
 
 
@@ -23,7 +25,14 @@ def add_since_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--since", metavar="REF", help=text)
 
 
-def select(arguments: argparse.Namespace) -> tuple[Workspace, list[Target], Report]:
+class Selection(NamedTuple):
+    workspace: Workspace
+    targets: list[Target]
+    report: Report
+    without_facts: dict[str, str]
+
+
+def select(arguments: argparse.Namespace, deep: bool = False) -> Selection:
     workspace = Workspace.around(arguments.paths, arguments.preset)
     paths, changes = workspace.find(arguments.paths, arguments.force_exclude), None
     if arguments.since:
@@ -32,7 +41,14 @@ def select(arguments: argparse.Namespace) -> tuple[Workspace, list[Target], Repo
         changes = changes_since(workspace.config.root, arguments.since)
         paths = [path for path in paths if path in changes]
     targets = workspace.targets(paths)
-    report = check(targets, changes)
+    report, without_facts = check(targets, changes), {}
+    if deep:
+        from solsum_ci.checking.deep import add_stale_docs
+        from solsum_ci.output.progress import progress
+
+        with progress() as show:
+            tools = toolchain(arguments)
+            without_facts = add_stale_docs(report, workspace, targets, changes, tools, show)
     if not arguments.no_baseline:
         hide_baselined(report, workspace.config.root)
-    return workspace, targets, report
+    return Selection(workspace, targets, report, without_facts)

@@ -1,12 +1,12 @@
 """What `fix` shows: the diff, the edits as JSON, and the closing summary."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 from solsum_ci.checking.findings import Report, shown
 from solsum_ci.output.json import finding_json
-from solsum_ci.output.summary import counted, printable, unresolved_lines
+from solsum_ci.output.summary import counted, printable, unresolved_lines, without_facts_lines
 from solsum_ci.output.text import print_styled
 from solsum_ci.writing.result import Result
 
@@ -19,7 +19,6 @@ _ORIGINS = {
     "llm": "the LLM",
     "repair": "repairs",
 }
-_NAMES_SHOWN = 3
 
 
 def print_diff(lines: Iterable[str]) -> None:
@@ -47,11 +46,8 @@ def print_json(result: Result, remaining: Report) -> None:
 
 def caveat_lines(result: Result) -> list[str]:
     """Why some files got less than they might have."""
-    by_cause = defaultdict(list)
-    for name, cause in result.without_facts.items():
-        by_cause[cause].append(name)
     return [
-        *(printable(f"No facts for {_some(names)}: {cause}") for cause, names in by_cause.items()),
+        *without_facts_lines(result.without_facts),
         *(
             printable(f"Left {shown(target.path)} alone: {reason.rstrip('.')}.")
             for target, reason in result.left_alone.items()
@@ -88,8 +84,3 @@ def closing_lines(result: Result, remaining: Report, written: bool) -> list[str]
     if remaining.findings:
         lines.append(f"For a person: {counted(len(remaining.findings), 'finding')}, listed above.")
     return lines
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * (more > 0)

@@ -19,3 +19,7 @@ def write(report: Report) -> None:
         properties = f"file={path},line={line},col={column},title={finding.rule.id}"
         print(f"::{finding.severity} {properties}::{printable(message.translate(_IN_MESSAGE))}")
     print(*summary_lines(report), sep="\n")
+
+
+def notice(text: str) -> None:
+    print(f"::notice title=solsum-ci::{printable(text.translate(_IN_MESSAGE))}")

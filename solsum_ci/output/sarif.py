@@ -16,6 +16,10 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def write(report: Report) -> None:
+    print(document(report))
+
+
+def document(report: Report) -> str:
     rules = [
         {
             "id": rule.id,
@@ -32,7 +36,7 @@ def write(report: Report) -> None:
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding, root) for finding in report.findings],
     }
-    print(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}))
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _result(finding: Finding, root: Path) -> dict[str, object]:

@@ -26,6 +26,19 @@ def unresolved_lines(report: Report) -> list[str]:
     ]
 
 
+def without_facts_lines(causes: dict[str, str]) -> list[str]:
+    """One line for each cause."""
+    by_cause: dict[str, list[str]] = {}
+    for name, cause in causes.items():
+        by_cause.setdefault(cause, []).append(name)
+    return [
+        printable(
+            f"No facts for {', '.join(names[:3])}{f' and {len(names) - 3} more' * (len(names) > 3)}: {cause}"
+        )
+        for cause, names in by_cause.items()
+    ]
+
+
 def summary_lines(report: Report) -> list[str]:
     breaking = sum(finding.fault.breaks_build for finding in report.findings)
     found = counted(len(report.findings), "finding") if report.findings else "No findings"

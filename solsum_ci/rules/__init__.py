@@ -11,6 +11,7 @@ from solsum_ci.rules import (
     missing_param,
     missing_return,
     return_name,
+    stale_doc,
     syntax_error,
     unknown_param,
     unused_suppression,
@@ -31,6 +32,7 @@ RULES: dict[str, Rule] = {
         invalid_tag,
         bad_inheritdoc,
         dropped_doc,
+        stale_doc,
         syntax_error,
         unused_suppression,
     )

@@ -1,6 +1,6 @@
 """What a rule is, and what it is shown."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from solsum_ci.facts import Facts
@@ -67,10 +67,8 @@ class Knowledge(NamedTuple):
     """Its own facts, then those of each override of a hook that it calls. None if any is unknown."""
     family: list[Declaration]
     """Its contract and that contract's bases."""
-    names: Container[str]
+    names: Collection[str]
     """Every identifier in the project's code, imports included."""
-    declared: Container[str]
-    """Those of them that name more than a parameter or a local variable."""
 
 
 def _no_faults(_: object) -> Iterable[Fault]:

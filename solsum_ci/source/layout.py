@@ -61,7 +61,7 @@ class Layout:
         return read_toml(self.root / "foundry.toml")
 
     @cached_property
-    def _hardhat(self) -> str:
+    def hardhat(self) -> str:
         return "".join(read_text(self.root / name) for name in _HARDHAT_CONFIGS)
 
     def setting(self, key: str) -> list[str]:
@@ -76,8 +76,8 @@ class Layout:
     def source_folders(self) -> list[Path]:
         """Empty where the configuration names none that exists."""
         names = self.setting("src") or (["src", "contracts"] if self.foundry else [])
-        if self._hardhat:
-            named = re.findall(r"""\bsources["']?\s*:\s*["']([^"']+)["']""", self._hardhat)
+        if self.hardhat:
+            named = re.findall(r"""\bsources["']?\s*:\s*["']([^"']+)["']""", self.hardhat)
             names = names + (named or ["contracts", "src"])
         return [folder.resolve() for name in names if (folder := self.root / name).is_dir()]
 
@@ -93,12 +93,12 @@ class Layout:
     @cached_property
     def hashes_metadata(self) -> bool:
         """Whether a change to a comment changes the bytecode."""
-        off_in_hardhat = re.search(r"""bytecodeHash["']?\s*:\s*["']none""", self._hardhat)
-        return self.setting("bytecode_hash") != ["none"] and not off_in_hardhat
+        off_inhardhat = re.search(r"""bytecodeHash["']?\s*:\s*["']none""", self.hardhat)
+        return self.setting("bytecode_hash") != ["none"] and not off_inhardhat
 
     @cached_property
     def pinned_versions(self) -> list[Version]:
         pattern = r"""\b(?:version|solidity)["']?\s*:\s*["'](0\.\d+\.\d+)["']"""
         named = self.setting("solc") + self.setting("solc_version")
-        named += re.findall(pattern, self._hardhat)
+        named += re.findall(pattern, self.hardhat)
         return [version for text in named if (version := parse_version(text))]

@@ -32,6 +32,10 @@ class Project:
         project.files = self.files | {file.path: file for file in files}
         return project
 
+    def unsaved(self) -> list[SourceFile]:
+        """The files whose content here is not what is on disk."""
+        return [f for f in self.files.values() if not f.problem and f.path.read_bytes() != f.data]
+
     def imported(self, file: SourceFile, statement: Import) -> SourceFile | None:
         key = file.path.parent, statement.path
         if key not in self._targets:

@@ -20,6 +20,7 @@ from solsum_ci.transformer.weights import save_model
 
 _Shown = tuple[ModelInput, Example]
 _SORTED_TOGETHER = 256
+CHECKPOINT = "checkpoint.pt"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def train(
     """Keeps a model folder and a checkpoint in `out`, and goes on from one that it finds there."""
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     optimizers = _optimizers(network, recipe)
-    checkpoint, first_step = out / "checkpoint.pt", 0
+    checkpoint, first_step = out / CHECKPOINT, 0
     if checkpoint.exists():
         first_step, *states = torch.load(checkpoint, map_location="cpu", weights_only=True)
         for part, state in zip((network, *optimizers), states, strict=True):

@@ -11,7 +11,7 @@ from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
 from solsum_ci.source.natspec import prose, summary_of
 
 _CANDIDATES_PER_WORD = 40
-_NEIGHBOURS = 5
+_NEIGHBOURS = 10
 
 
 class Slot(NamedTuple):

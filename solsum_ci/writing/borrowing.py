@@ -10,13 +10,7 @@ from solsum_ci.english.words import FUNCTION_WORDS, GENERIC_WORDS, lower_words, 
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
 from solsum_ci.transformer.wording import SUMMARY, RepoWording, slot_value
 from solsum_ci.writing.questions import Question, Sentence
-from solsum_ci.writing.verification import (
-    agrees_with_name,
-    in_scope,
-    is_well_formed,
-    makes_no_claim,
-    stems_of,
-)
+from solsum_ci.writing.verification import is_safe_to_say, stems_of
 
 
 def borrowed_sentences(
@@ -28,12 +22,7 @@ def borrowed_sentences(
     if slot != SUMMARY and value.name:
         candidates += _for_the_same_value(question, wording, same_name)
     for text, confidence in candidates:
-        if (
-            is_well_formed(text)
-            and in_scope(text, names)
-            and agrees_with_name(text, question)
-            and makes_no_claim(text, stems_of(*names))
-        ):
+        if is_safe_to_say(text, question, names):
             yield Sentence(capitalized(text), "repo", confidence)
 
 

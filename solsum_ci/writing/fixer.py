@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from solsum_ci.analysis.compilation import Toolchain
 from solsum_ci.checking.findings import Finding, Report
+from solsum_ci.checking.investigation import Investigation
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.disk import obstacle
 from solsum_ci.source.declarations import Declaration
@@ -14,7 +15,7 @@ from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.wording import RepoWording
 from solsum_ci.writing.choosing import Chooser, Proposer
 from solsum_ci.writing.draft import Draft, Place, place_of
-from solsum_ci.writing.evidence import Evidence
+from solsum_ci.writing.fact_sentences import worth_saying
 from solsum_ci.writing.planning import Plan, Planner
 from solsum_ci.writing.questions import Question, Sentence
 from solsum_ci.writing.rendering import place, tag_lines
@@ -24,7 +25,7 @@ from solsum_ci.writing.style import HouseStyle
 
 _MAX_REPAIRS_OF_A_COMMENT = 30
 Answers = dict[Question, Sentence]
-OutsideWriter = Callable[[list[Plan], Evidence, RepoWording], tuple[Answers, list[str]]]
+OutsideWriter = Callable[[list[Plan], Investigation, RepoWording], tuple[Answers, list[str]]]
 """Gives the answers that it has, and notes on those that it has not."""
 
 
@@ -114,42 +115,50 @@ class Fixer:
         plans = planner.plan(findings)
         if not plans:
             return
-        with ThreadPoolExecutor(1) as pool:
-            # The model loads, and the indexes are built, while the compiler runs.
-            evidence = Evidence(plans, context, writer.toolchain, writer.progress)
-            analysing = pool.submit(evidence.gather)
-            code = CodeIndex(evidence.files)
-            wording = RepoWording(code.declarations)
-            questions = [q for plan in plans for q in plan.questions if q.slot not in plan.copied]
-            answers: Answers = {}
-            if writer.llm:
-                analysing.result()
-                answers, self._result.notes = writer.llm(plans, evidence, wording)
-            questions = [question for question in questions if question not in answers]
-            chooser = Chooser(code, wording, writer.load_proposer() if questions else None)
-            answers |= chooser.answer(questions, writer.progress)
-            analysing.result()
-        self._result.without_facts = evidence.missing
+        study = Investigation(context, writer.toolchain, writer.progress)
+        answers = self._answer(plans, study)
+        self._result.without_facts, self._result.analyses = study.missing, study.analyses
         splices = {}
         for plan in plans:
-            declaration, facts = plan.declaration, evidence.statements(plan)
-            sentences = {
-                q.slot: Sentence(plan.copied[q.slot], "repo")
-                if q.slot in plan.copied
-                else answers[q]
-                for q in plan.questions
-            }
+            declaration, facts = plan.declaration, None
+            if plan.takes_facts and declaration in study.facts:
+                heirs = [study.facts.get(heir) for heir in study.heirs.get(declaration, [])]
+                facts = worth_saying(study.facts[declaration], heirs, declaration)
+            sentences = {question.slot: answers[question] for question in plan.questions}
             lines = tag_lines(plan, sentences, facts, config.templates)
             delimiter = plan.style.delimiter
             if len(lines) == 1 and plan.inheritdoc and "delimiter" not in config.style:
                 delimiter = house.habit("inheritdoc_delimiter", declaration) or delimiter
             splices[declaration] = place(plan, lines, delimiter)
-            draft.credit(declaration, sentences.values())
-            draft.credit(
-                declaration, [Sentence("", "template")] * bool(plan.inheritdoc or plan.title)
-            )
-            draft.credit(declaration, [Sentence("", "facts")] * bool(facts and any(facts)))
+            others = {"template": plan.inheritdoc or plan.title, "facts": facts and any(facts)}
+            unworded = [Sentence("", origin) for origin, used in others.items() if used]
+            draft.credit(declaration, [*sentences.values(), *unworded])
         draft.change(splices)
+
+    def _answer(self, plans: list[Plan], study: Investigation) -> Answers:
+        writer = self._writer
+        functions = [p.declaration for p in plans if p.takes_facts and p.declaration.has_code]
+        heirs = [heir for function in functions for heir in study.heirs.get(function, [])]
+        answers = {
+            question: Sentence(plan.copied[question.slot], "repo")
+            for plan in plans
+            for question in plan.questions
+            if question.slot in plan.copied
+        }
+        with ThreadPoolExecutor(1) as pool:
+            # The model loads and writes while the compiler runs.
+            analysing = pool.submit(study.analyse, functions + heirs)
+            code = CodeIndex(study.files)
+            wording = RepoWording(code.declarations)
+            if writer.llm:
+                analysing.result()
+                theirs, self._result.notes = writer.llm(plans, study, wording)
+                answers = theirs | answers
+            questions = [q for plan in plans for q in plan.questions if q not in answers]
+            chooser = Chooser(code, wording, writer.load_proposer() if questions else None)
+            answers |= chooser.answer(questions, writer.progress)
+            analysing.result()
+        return answers
 
 
 def _breaking(findings: list[Finding]) -> Counter[Place]:

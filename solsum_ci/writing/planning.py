@@ -10,7 +10,7 @@ from solsum_ci.rules.dropped_doc import tagged_plain_comments
 from solsum_ci.rules.rule import Subject
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.source.hierarchy import Hierarchy
-from solsum_ci.source.inheritance import Inheritance
+from solsum_ci.source.inheritance import Docs, Inheritance
 from solsum_ci.source.natspec import Tag, prose
 from solsum_ci.source.versions import allowed_releases
 from solsum_ci.transformer.wording import SUMMARY, Slot
@@ -151,7 +151,7 @@ class Planner:
                 positions = [p for p in positions if is_new or subject.docs.param_names[p]]
             if positions and not subject.own_tags(tag):
                 # One tag of its own drops all the inherited ones, so they are written out.
-                plan.copied |= _inherited_texts(subject, tag)
+                plan.copied |= texts_by_slot(subject.docs, tag)
                 positions = [p for p, value in enumerate(values) if value.name or tag == "return"]
             plan.questions += [Question(declaration, Slot(tag, p), values[p]) for p in positions]
 
@@ -198,8 +198,8 @@ def _may_carry(declaration: Declaration, tag: str, count: int) -> bool:
     return tag == "return" and declaration.is_public and (count == 1 or lowest > (0, 8, 4))
 
 
-def _inherited_texts(subject: Subject, name: str) -> dict[Slot, str]:
-    docs = subject.docs
+def texts_by_slot(docs: Docs, name: str) -> dict[Slot, str]:
+    """The whole text of each `param` or `return` tag."""
     tags = [tag for tag in docs.tags if tag.name == name]
     if name == "param":
         return {

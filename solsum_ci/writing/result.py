@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from solsum_ci.analysis.analyser import Analysis
 from solsum_ci.analysis.compilation import Toolchain
 from solsum_ci.checking.engine import check
 from solsum_ci.checking.findings import Report, relative
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.diff import diff_lines
-from solsum_ci.source.parser import parse
+from solsum_ci.source.declarations import Declaration
 from solsum_ci.writing.compile_check import broken_by_patch
 from solsum_ci.writing.draft import Edit, patched_files, place_of
 
@@ -22,6 +23,13 @@ class Result:
     notes: list[str] = field(default_factory=list)
     without_facts: dict[str, str] = field(default_factory=dict)
     """Files and declarations that were described from their source alone, with the cause."""
+
+    analyses: list[Analysis] = field(default_factory=list)
+
+    def analysed(self, declaration: Declaration) -> Declaration:
+        """The same declaration in the file that was analysed, whose comments may be repaired."""
+        files = (each.project.files.get(declaration.file.path) for each in self.analyses)
+        return next(filter(None, files), declaration.file).declarations[declaration.position]
 
     def leave_alone(self, reasons: dict[Target, str]) -> None:
         self.left_alone |= reasons
@@ -41,12 +49,12 @@ class Result:
     def after(self) -> Report:
         """The report as it is once the edits are applied, on the same declarations."""
         patched, before = patched_files(self.edits), self.before
-        files = [
-            parse(t.file.path, data, t.project.layout.pinned_versions)
-            for t, data in patched.items()
-        ]
         paths = {t.path for t, _ in before.counted} | {f.target.path for f in before.findings}
-        fresh = check(self.workspace.revised(files).targets(sorted(paths)))
+        fresh = check(
+            self.workspace.with_contents({t.path: data for t, data in patched.items()}).targets(
+                sorted(paths)
+            )
+        )
         kinds = {(place_of(f.declaration), f.rule.id) for f in before.findings if f.declaration}
         edited = {place_of(edit.declaration) for edit in self.edits}
         counted = {place_of(declaration) for _, declaration in before.counted}

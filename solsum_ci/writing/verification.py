@@ -120,6 +120,16 @@ def makes_no_claim(text: str, supported: set[str]) -> bool:
     return not stems & _CLAIMS and not any(map(str.isdigit, stems))
 
 
+def is_safe_to_say(text: str, question: Question, names: list[str]) -> bool:
+    """The test that every sentence must pass, whoever proposes it. `names` are those in scope."""
+    return (
+        is_well_formed(text)
+        and in_scope(text, names)
+        and agrees_with_name(text, question)
+        and makes_no_claim(text, stems_of(*names))
+    )
+
+
 def is_supported(text: str, question: Question, trusted: set[str]) -> bool:
     """The test for the model's sentences. `trusted` are stems that other evidence vouches for."""
     declaration, slot, value = question

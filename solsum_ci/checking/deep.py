@@ -1,0 +1,93 @@
+"""Runs the rules that need facts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from solsum_ci.analysis.analyser import Progress
+from solsum_ci.analysis.compilation import Toolchain
+from solsum_ci.changes import FileChange
+from solsum_ci.checking.findings import Finding, Report
+from solsum_ci.checking.investigation import Investigation
+from solsum_ci.checking.suppressions import without_suppressed
+from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.english.claims import claims_in
+from solsum_ci.facts import Facts
+from solsum_ci.rules.rule import Knowledge, Subject
+from solsum_ci.rules.stale_doc import RULE, check_deep
+from solsum_ci.source.declarations import Declaration
+from solsum_ci.source.lexer import COMMENT_OR_STRING
+
+
+def add_stale_docs(
+    report: Report,
+    workspace: Workspace,
+    targets: Sequence[Target],
+    changes: Mapping[Path, FileChange] | None,
+    toolchain: Toolchain,
+    progress: Progress,
+) -> dict[str, str]:
+    """Returns the files and functions whose facts are missing, with the cause."""
+    subjects = {
+        target: [
+            target.subject(declaration)
+            for declaration in target.file.declarations
+            if changes is None or changes[target.file.path].touches(declaration)
+        ]
+        for target in targets
+        if RULE.id not in target.disabled and not target.file.problem
+    }
+    study = Investigation(workspace.surroundings(list(subjects)), toolchain, progress)
+    claiming = [s.declaration for own in subjects.values() for s in own if _claims_behaviour(s)]
+    # On a pull request only the claims need facts. A full run must say what does not compile.
+    everything = [s.declaration for own in subjects.values() for s in own]
+    study.analyse(everything if changes is None else claiming)
+    pending = claiming
+    while pending := [f for d in pending for f in _variants(d, study) if not study.has_tried(f)]:
+        study.analyse(pending)
+    code = b" ".join(
+        COMMENT_OR_STRING.sub(lambda m: b" " if m["comment"] else m[0], f.data) for f in study.files
+    )
+    names = {name.decode() for name in set(re.findall(rb"[A-Za-z_$][\w$]*", code))}
+    for target, own in subjects.items():
+        hierarchy, findings = target.inheritance.hierarchy, []
+        for subject in (subject for subject in own if subject.docs.tags):
+            declaration = subject.declaration
+            family = hierarchy.ancestors(declaration.parent) if declaration.parent else []
+            knowledge = Knowledge(_behaviours(declaration, study), family, names)
+            findings += [
+                Finding(RULE, fault, target, declaration)
+                for fault in check_deep(subject, knowledge)
+            ]
+        kept = without_suppressed(target, findings, deep=True)
+        # Of a part of a file, one cannot tell whether a suppression is unused.
+        report.findings += [
+            f
+            for f in kept
+            if f.rule is RULE or (changes is None and f.rule.id not in target.disabled)
+        ]
+    report.findings.sort(key=lambda finding: (finding.target.path, finding.offset))
+    return study.missing
+
+
+def _claims_behaviour(subject: Subject) -> bool:
+    claims = (claim for tag in subject.docs.tags for claim in claims_in(tag.text))
+    return subject.declaration.has_code and any(c.kind not in ("code", "link") for c in claims)
+
+
+def _variants(function: Declaration, study: Investigation) -> list[Declaration]:
+    """The overrides of the hooks that a function calls."""
+    hooks = study.hooks(function)
+    return [heir for hook in hooks for heir in study.heirs.get(hook, []) if heir.has_code]
+
+
+def _behaviours(function: Declaration, study: Investigation) -> list[Facts] | None:
+    if not function.has_code or function not in study.facts:
+        return None
+    functions = [function]
+    for current in functions:
+        functions += [
+            other for other in dict.fromkeys(_variants(current, study)) if other not in functions
+        ]
+    known = [study.facts[each] for each in functions if each in study.facts]
+    return known if len(known) == len(functions) else None
