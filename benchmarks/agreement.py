@@ -25,7 +25,9 @@ _DOCS = {"*": {"*": ["devdoc", "userdoc"], "": ["ast"]}}
 _COMPILE_EACH = """
 const solc = require(process.argv[1]), compile = solc.compileStandardWrapper || solc.compile;
 const requests = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const attempt = (request) => { try { return JSON.parse(compile(JSON.stringify(request))); } catch { return null; } };
+const attempt = (request) => {
+  try { return JSON.parse(compile(JSON.stringify(request))); } catch { return null; }
+};
 process.stdout.write(JSON.stringify(requests.map(attempt)));
 """
 _SECTIONS = {"function": "methods", "constructor": "methods", "event": "events", "error": "errors"}

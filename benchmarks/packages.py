@@ -1,4 +1,4 @@
-"""The npm packages that the benchmarks run on. `npm ci --prefix benchmarks` installs them."""
+"""The npm packages that the benchmarks run on. `make benchmarks` installs them."""
 
 import re
 import shutil

@@ -19,7 +19,7 @@ from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.examples import ProjectExamples
 from solsum_ci.transformer.summarizer import Summarizer
 from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_value
-from solsum_ci.writing.choosing import Chooser
+from solsum_ci.writing.choosing import Chooser, Proposals
 from solsum_ci.writing.plain import plain_sentence
 from solsum_ci.writing.questions import Question
 
@@ -58,6 +58,11 @@ def name_template(question: Question) -> str:
         return " ".join([third_person(first), "the", *rest])
     frame = {"event": "emitted when", "error": "thrown when"}.get(declaration.kind, "returns the")
     return " ".join([frame, *[first] * (first != "get"), *rest])
+
+
+def _top_of_beam(proposals: Proposals) -> str:
+    """The likeliest for its length."""
+    return max(proposals, key=lambda p: p[1] / (len(p[0].split()) + 1), default=("", 0))[0]
 
 
 def pick_items(folder: Path, seen: set[str]) -> Items:
@@ -101,12 +106,10 @@ def write_all(items: Items, summarizer: Summarizer) -> Iterator[Row]:
                     retrieved = wording.for_parameter(value.name, declaration, False)
                 written = {
                     "name template": name_template(question),
-                    "plain sentences": plain_sentence(*question),
+                    "plain sentences": plain_sentence(*question, source.code),
                     "nearest in the repo": retrieved or name_template(question),
                     "--writer template": without_model[question].text,
-                    "model, unverified": max(proposals[question], key=lambda p: p[1], default=[""])[
-                        0
-                    ],
+                    "model, unverified": _top_of_beam(proposals[question]),
                     "--writer model": chosen.text,
                 }
                 yield Row(

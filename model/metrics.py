@@ -35,7 +35,7 @@ def f1(written: str, reference: str) -> float:
 
 def corpus_bleu(written: Sequence[str], references: Sequence[str]) -> float:
     ours, theirs = ([" ".join(lower_words(t)) for t in texts] for texts in (written, references))
-    return BLEU(tokenize="none").corpus_score(ours, [theirs]).score
+    return float(BLEU(tokenize="none").corpus_score(ours, [theirs]).score)
 
 
 def with_interval(scores: Sequence[float]) -> str:

@@ -26,7 +26,7 @@ def _preset(values: Level) -> Policy:
     with_params: dict[str, Level] = {"summary": "required", "param": values}
     return {
         **{kind: {"summary": "required"} for kind in ("contract", "interface", "library")},
-        **{kind: with_params for kind in ("constructor", "modifier", "event", "error")},
+        **dict.fromkeys(("constructor", "modifier", "event", "error"), with_params),
         **{f"function.{name}": {**with_params, "return": values} for name in VISIBILITIES[:2]},
     }
 

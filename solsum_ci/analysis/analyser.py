@@ -9,8 +9,8 @@ from pathlib import Path
 from solsum_ci.analysis.cache import FactCache
 from solsum_ci.analysis.compilation import AST_ONLY, Builder, Failures
 from solsum_ci.analysis.compilers import Compiler
-from solsum_ci.facts import Facts, FileFacts, Key
 from solsum_ci.errors import SolsumError
+from solsum_ci.facts import Facts, FileFacts, Key
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.lexer import COMMENT_OR_STRING
 from solsum_ci.source.project import Project

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from solsum_ci.analysis.effects import Effects
 from solsum_ci.analysis.terms import ANY_STATE, SENDER, UNNAMED_STATE, Term
@@ -20,7 +21,7 @@ def assembly_effects(
 ) -> Effects:
     """`selectors` names the events and errors in scope by their hashes, in hex."""
     effects = Effects()
-    opcodes = {token for token, after in zip(tokens, tokens[1:], strict=False) if after == "("}
+    opcodes = {token for token, after in pairwise(tokens) if after == "("}
     if opcodes & {"revert", "invalid", "call", "staticcall"}:
         effects.tested = set(inputs)
     if {"caller", "origin"} & set(tokens):

@@ -55,11 +55,11 @@ def compiler_at(path: Path) -> Compiler:
 
 def found_compilers(root: Path, in_node_modules: bool) -> list[Compiler]:
     """Native ones that are installed, then the project's untracked `node_modules/solc`."""
-    compilers = []
+    compilers: list[Compiler] = []
     on_path = Path(found).absolute() if (found := shutil.which("solc")) else None
     if on_path and not _is_tracked(on_path.resolve(), root) and not _is_solc_select(on_path):
         compilers += _tolerantly(on_path)
-    folders = [Path.home(), *filter(None, [os.environ.get("VIRTUAL_ENV")])]
+    folders = [str(Path.home()), *filter(None, [os.environ.get("VIRTUAL_ENV")])]
     for pattern in _INSTALLED_UNDER_HOME:
         for path in (path for folder in folders for path in sorted(Path(folder).glob(pattern))):
             version = parse_version(path.name)

@@ -1,7 +1,6 @@
 """Turns a function's symbolic effects into facts."""
 
 from solsum_ci.analysis.effects import Check, Effects
-from solsum_ci.facts import Answer, Call, Facts, Guard, Revert
 from solsum_ci.analysis.terms import (
     ANY_STATE,
     SENDER,
@@ -11,6 +10,7 @@ from solsum_ci.analysis.terms import (
     negated,
     operands,
 )
+from solsum_ci.facts import Answer, Call, Facts, Guard, Revert
 from solsum_ci.source.declarations import Declaration
 
 _VAGUE = {ANY_STATE, UNNAMED_STATE}

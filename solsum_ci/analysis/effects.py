@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from solsum_ci.facts import Key
 from solsum_ci.analysis.terms import ANY_STATE, SENDER, UNNAMED_STATE, Term, opaque, substituted
+from solsum_ci.facts import Key
 
 _MAX_CHECKS = 40
 

@@ -114,9 +114,9 @@ class Evaluator:
             error = getattr(base, "member_name", None) or str(owner or "").removeprefix("revert ")
             if isinstance(owner, CustomError | SolidityCustomRevert) or error[:1].isupper():
                 self.effects.errors.setdefault(error.partition("(")[0], 0)
-        if isinstance(owner, Contract) and (variable := owner.get_state_variable_from_name(name)):
-            if not variable.is_constant:
-                return self._name(variable)
+        variable = isinstance(owner, Contract) and owner.get_state_variable_from_name(name)
+        if variable and not variable.is_constant:
+            return self._name(variable)
         reads = frozenset([ANY_STATE] if name in ("balance", "code", "codehash") else [])
         return compound("member", name, self.evaluate(base), reads=reads)
 

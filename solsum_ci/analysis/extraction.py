@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from solsum_ci.analysis.conclusions import conclude
-from solsum_ci.facts import Facts, FileFacts, Key
 from solsum_ci.analysis.flow import Summaries
 from solsum_ci.analysis.program import Program
+from solsum_ci.facts import Facts, FileFacts, Key
 from solsum_ci.source.declarations import SourceFile
 from solsum_ci.source.project import Project
 from solsum_ci.source.versions import Version

@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from solsum_ci.analysis.call_graph import CallGraph, Edge
+    from solsum_ci.analysis.graph_formats import SUFFIXES, graph_file
     from solsum_ci.checking.investigation import Investigation
     from solsum_ci.files import write_atomically
-    from solsum_ci.analysis.graph_formats import SUFFIXES, graph_file
     from solsum_ci.output.progress import progress
     from solsum_ci.output.summary import printable, without_facts_lines
     from solsum_ci.transformer.code_index import CodeIndex

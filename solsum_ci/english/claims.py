@@ -21,7 +21,8 @@ _OPENERS = {
     ),
 }
 _RESTRICTION = re.compile(
-    r"\bonly (?:be )?(?:callable|called|invoked|executed|accessible) (?:by|from) (?!(?:\w+ )?(?:functions?|constructor|within|inside)\b)"
+    r"\bonly (?:be )?(?:callable|called|invoked|executed|accessible) (?:by|from) "
+    r"(?!(?:\w+ )?(?:functions?|constructor|within|inside)\b)"
     r"|\b(?:callable|called|invoked|executed) only (?:by|from)\b"
     r"|\bonly (?:[^.,;]{2,60}) (?:can|may|is allowed to) (?:call|invoke|execute)\b"
     r"|\bcaller must (?:be|have|hold) (?:the |an? )?\W*(?:\w*(?:owner|admin|role|govern|manager))"

@@ -16,10 +16,11 @@ ABBREVIATIONS = dict(
     curr:current dest:destination dst:destination id:ID ids:IDs idx:index impl:implementation
     info:information len:length max:maximum min:minimum msg:message num:number op:operation
     ops:operations param:parameter params:parameters prev:previous ptr:pointer qty:quantity
-    src:source str:string tx:transaction val:value""".split()
+    sig:signature src:source str:string tx:transaction txs:transactions usr:user val:value
+    exec:execute init:initialize""".split()
 )
 _ACRONYM = re.compile(
-    r"ur[il]|eth|weth|nft|usd[ct]?|dao|lp|ltv|ap[ry]|twap|abi|rlp|ecdsa|dai|l[12]|v\d|x\d+"
+    r"ur[il]|eth|weth|nft|usd[ct]?|dao|lp|ltv|ap[ry]|twap|abi|uuid|ipfs|json|rlp|ecdsa|dai|l[12]|v\d|x\d+"
     r"|(?:erc|eip)\d*"
 )
 _ADJECTIVES = frozenset(

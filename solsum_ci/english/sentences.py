@@ -50,7 +50,7 @@ def tokenize(sentence: str, identifiers: Collection[str]) -> list[str] | None:
     """Words, and identifiers in backticks. None if it holds other code, or odd symbols."""
     loosely = {name.strip("_").lower(): name for name in identifiers}
     sentence = re.sub(r"(?:[Tt]he )?`?msg\.sender`?", "the caller", sentence)
-    tokens = []
+    tokens: list[str] = []
     for token in _TOKEN.findall(sentence):
         word = token.strip("`{}")
         if word == token and word not in identifiers and _PASCAL_CASE.fullmatch(word):

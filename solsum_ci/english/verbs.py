@@ -48,6 +48,18 @@ _DOUBLING = re.compile(
     r"(?:ban|cancel|commit|drop|emit|flip|fulfil|permit|pop|skim|skip|stop|submit|swap|transfer"
     r"|trim|wrap)$"
 )
+NOUN_OF_VERB = {
+    verb: verb
+    for verb in """deposit mint burn transfer swap claim vote call purchase trade upgrade update
+    refund rebalance harvest exit permit sweep request sync bid""".split()
+} | dict(
+    pair.split(":")
+    for pair in """withdraw:withdrawal migrate:migration redeem:redemption liquidate:liquidation
+    settle:settlement approve:approval execute:execution repay:repayment donate:donation
+    cancel:cancellation initialize:initialization register:registration delegate:delegation
+    deploy:deployment distribute:distribution convert:conversion verify:verification
+    validate:validation recover:recovery pay:payment""".split()
+)
 _OPPOSITES = [
     [{stem(word) for word in side.split(",")} for side in pair.split("/")]
     for pair in """add,insert/remove,delete,subtract,sub min,minimum,smallest/max,maximum,largest

@@ -49,7 +49,7 @@ class Context:
     @property
     def is_from_fork(self) -> bool:
         head = (self.pull_request or {}).get("head", {})
-        return (head.get("repo") or {}).get("full_name", self.repository) != self.repository
+        return bool((head.get("repo") or {}).get("full_name", self.repository) != self.repository)
 
 
 def new_output_folder() -> Path:

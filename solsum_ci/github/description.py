@@ -1,10 +1,10 @@
 """The text of the pull request."""
 
 from solsum_ci.analysis.call_graph import CallGraph
+from solsum_ci.analysis.graph_formats import mermaid
 from solsum_ci.checking.findings import Report
 from solsum_ci.github.markdown import page
 from solsum_ci.output.edits import changes_bytecode
-from solsum_ci.analysis.graph_formats import mermaid
 from solsum_ci.writing.draft import Edit
 from solsum_ci.writing.result import Result
 

@@ -68,7 +68,8 @@ def closing_lines(result: Result, remaining: Report, written: bool) -> list[str]
         sources = ", ".join(f"{n:,} from {_ORIGINS[origin]}" for origin, n in origins.most_common())
         lines.append(
             f"{'Wrote' if written else 'Would write'} {counted(len(result.edits), 'comment')} in "
-            f"{files}, with text in {sources}. Coverage {result.before.percent}% → {remaining.percent}%."
+            f"{files}, with text in {sources}. "
+            f"Coverage {result.before.percent}% → {remaining.percent}%."
         )
     else:
         lines.append("Nothing to write.")

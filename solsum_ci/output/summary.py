@@ -31,12 +31,11 @@ def without_facts_lines(causes: dict[str, str]) -> list[str]:
     by_cause: dict[str, list[str]] = {}
     for name, cause in causes.items():
         by_cause.setdefault(cause, []).append(name)
-    return [
-        printable(
-            f"No facts for {', '.join(names[:3])}{f' and {len(names) - 3} more' * (len(names) > 3)}: {cause}"
-        )
-        for cause, names in by_cause.items()
-    ]
+    lines = []
+    for cause, names in by_cause.items():
+        more = f" and {len(names) - 3} more" * (len(names) > 3)
+        lines.append(printable(f"No facts for {', '.join(names[:3])}{more}: {cause}"))
+    return lines
 
 
 def summary_lines(report: Report) -> list[str]:

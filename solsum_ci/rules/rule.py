@@ -64,7 +64,7 @@ class Knowledge(NamedTuple):
     """What `check --deep` knows beyond the declaration and its docs."""
 
     behaviours: list[Facts] | None
-    """Its own facts, then those of each override of a hook that it calls. None if any is unknown."""
+    """Its own facts, then those of each override of its hooks. None if any is unknown."""
     family: list[Declaration]
     """Its contract and that contract's bases."""
     names: Collection[str]

@@ -28,7 +28,8 @@ def check_deep(subject: Subject, knowledge: Knowledge) -> Iterator[Fault]:
                     if is_own or not base
                     else f"The docs from `{base.qualified_name}` say"
                 )
-                message = f'{source} "{_shortened(claim.sentence)}", but {evidence}. Correct the docs or the code.'
+                quoted = f'{source} "{_shortened(claim.sentence)}"'
+                message = f"{quoted}, but {evidence}. Correct the docs or the code."
                 yield Fault(message, tag.start if is_own else None, claim.name or "caller")
     if sibling := _copied_from(subject):
         said = _shortened(summary_of(declaration.tags))

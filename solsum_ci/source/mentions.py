@@ -49,7 +49,7 @@ def _is_assigned(tokens: list[str], start: int) -> bool:
         depth += (token == "[") - (token == "]")
         if depth < 0:
             return False
-        if depth == 0 and token not in ("]", "."):
-            if token in _ASSIGNMENTS or tokens[index - 1] != ".":
-                return token in _ASSIGNMENTS
+        is_member = tokens[index - 1] == "." and token not in _ASSIGNMENTS
+        if depth == 0 and token not in ("]", ".") and not is_member:
+            return token in _ASSIGNMENTS
     return False

@@ -57,7 +57,7 @@ def read_file(path: Path, pinned: Sequence[Version] = ()) -> SourceFile:
 
 
 def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile:
-    """`pinned` are the project's compilers. If none fits, the newest that the pragma allows rules."""
+    """`pinned` are the project's compilers. If none fits, the pragma's newest rules."""
     file = SourceFile(path, data, problem=refusal(data))
     if file.problem:
         return file

@@ -31,7 +31,7 @@ def format_version(version: Version) -> str:
 def allows(pragma: str, version: Version) -> bool:
     """solc's ranges are npm's, except that `^0.0.x` gets no special treatment."""
     return any(
-        all(_holds(*constraint, version) for constraint in _CONSTRAINT.findall(alternative))
+        all(_holds(operator, text, version) for operator, text in _CONSTRAINT.findall(alternative))
         for alternative in _HYPHEN_RANGE.sub(r">=\1 <=\2", pragma).split("||")
     )
 

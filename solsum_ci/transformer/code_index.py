@@ -1,9 +1,9 @@
 """Who implements, emits, raises and calls what in a project, by name and from source alone.
 
-Names are matched without imports, since most training files come without theirs. So this is
-context for the model, never ground for a claim.
+Names are matched without imports, since most training files come without theirs.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -45,9 +45,19 @@ class CodeIndex:
 
     def users(self, declaration: Declaration) -> list[Declaration]:
         """The functions that emit an event or raise an error, those of its own family first."""
+        return self.users_in_family(declaration) or self._users.get(declaration.name, [])
+
+    def users_in_family(self, declaration: Declaration) -> list[Declaration]:
         users = self._users.get(declaration.name, [])
-        family = [user for user in users if declaration.parent in self._lineage(user.parent)]
-        return family or users
+        return [user for user in users if declaration.parent in self._lineage(user.parent)]
+
+    def deals_in_tokens(self, declaration: Declaration) -> bool:
+        """Whether its names or its code speak of tokens, and it takes no ether."""
+        names = [mention.text for mention in self.mentions(self.implementation(declaration))]
+        names += [param.name for param in declaration.params]
+        names += [contract.name for contract in self._lineage(declaration.parent)]
+        found = re.search("token|erc20|safetransfer", " ".join(names), re.IGNORECASE)
+        return bool(found) and declaration.mutability != "payable"
 
     def _lineage(self, contract: Declaration | None) -> list[Declaration]:
         if contract is None:

@@ -32,9 +32,9 @@ class ProjectExamples:
     def documented(self) -> Iterator[tuple[Declaration, dict[Slot, str]]]:
         for file in self._files:
             for declaration in file.declarations:
-                if declaration.kind not in ("receive", "fallback", "type"):
-                    if sentences := written_sentences(declaration):
-                        yield declaration, sentences
+                sentences = written_sentences(declaration)
+                if sentences and declaration.kind not in ("receive", "fallback", "type"):
+                    yield declaration, sentences
 
     def is_known(self, declaration: Declaration) -> bool:
         """Whether it keeps its comment when half of the project's are taken away."""

@@ -5,7 +5,7 @@ state of the piece that it is about: its anchor.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -28,6 +28,7 @@ class NetworkConfig:
     decoder_layers: int = 2
     max_distance: int = 16
     pointer_width: int = 64
+    dropout: float = 0.12
 
 
 class Memory(NamedTuple):
@@ -77,7 +78,7 @@ class Attention(nn.Module):
         return mixed
 
     def _split(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return states.view(*states.shape[:2], self.heads, -1).transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -89,6 +90,7 @@ class Layer(nn.Module):
         self.widen = nn.Linear(config.width, config.hidden, bias=False)
         self.narrow = nn.Linear(config.hidden, config.width, bias=False)
         nn.init.zeros_(self.narrow.weight)
+        self.drop = nn.Dropout(config.dropout)
 
     def forward(
         self,
@@ -101,12 +103,12 @@ class Layer(nn.Module):
         keys, values = self.attention.keys_values(normed)
         if past:
             keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
-        states = states + self.attention(normed, (keys, values), bias)
+        states = states + self.drop(self.attention(normed, (keys, values), bias))
         if self.reader and memory:
             # The beams of one sentence share one copy of the memory, as if they were positions.
             queries = self.norms[2](states).view(len(memory[1]), -1, states.shape[-1])
-            states = states + self.reader(queries, *memory).view_as(states)
-        states = states + self.narrow(self.widen(self.norms[1](states)).relu_())
+            states = states + self.drop(self.reader(queries, *memory).view_as(states))
+        states = states + self.drop(self.narrow(self.widen(self.norms[1](states)).relu_()))
         return states, (keys, values)
 
 
@@ -125,11 +127,12 @@ class Network(nn.Module):
         self.anchor = nn.Linear(width, width, bias=False)
         self.pointer_query = nn.Linear(width, config.pointer_width, bias=False)
         self.pointer_keys = nn.Linear(width, 2 * config.pointer_width, bias=False)
+        self.drop = nn.Dropout(config.dropout)
         self.gate = nn.Linear(width, 1)
         self.word_bias = nn.Parameter(torch.zeros(config.vocabulary_size))
 
     def encode(self, sources: Sources) -> Memory:
-        states = self.words(sources.words) + self.roles(sources.roles)
+        states = self.drop(self.words(sources.words) + self.roles(sources.roles))
         bias = ((sources.words == PAD) * _BLOCKED).to(states.dtype)[:, None, None, :]
         for layer in self.encoder:
             states, _ = layer(states, bias)
@@ -149,7 +152,7 @@ class Network(nn.Module):
         rows = torch.arange(len(previous), device=previous.device)[:, None]
         lent = memory.states[rows, copied_from] * (previous == COPIED)[..., None]
         embedded: Tensor = self.words(previous) + self.anchor(memory.states[rows, anchors])
-        return embedded + 0.5 * lent
+        return cast(Tensor, self.drop(embedded + 0.5 * lent))
 
     def decode(
         self, states: Tensor, memory: Memory, bias: Tensor | None, past: list[KeysValues]

@@ -57,15 +57,17 @@ def train(
     """Keeps a model folder and a checkpoint in `out`, and goes on from one that it finds there."""
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     optimizers = _optimizers(network, recipe)
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimizers]
     checkpoint, first_step = out / CHECKPOINT, 0
     if checkpoint.exists():
         first_step, *states = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        for part, state in zip((network, *optimizers), states, strict=True):
+        for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     batches = islice(_batches(examples, recipe), first_step * recipe.batches_per_step, None)
     saved_at, losses = time.monotonic(), []
     for step in range(first_step, recipe.steps):
         torch.manual_seed(recipe.seed + step)
+        network.train()
         total, tokens = 0.0, 0
         for batch in islice(batches, recipe.batches_per_step):
             token_losses = _token_losses(network, vocabulary, batch, recipe.word_dropout)
@@ -80,7 +82,7 @@ def train(
         network.zero_grad()
         if time.monotonic() - saved_at > recipe.checkpoint_seconds or step + 1 == recipe.steps:
             save_model(out, network, vocabulary)
-            states = [part.state_dict() for part in (network, *optimizers)]
+            states = [part.state_dict() for part in parts]
             torch.save([step + 1, *states], checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
             cold, half = (mean_loss(network, vocabulary, validation, v) for v in (0, 1))
@@ -95,6 +97,7 @@ def train(
 def mean_loss(
     network: Network, vocabulary: Vocabulary, examples: Sequence[Example], variant: int
 ) -> float:
+    network.eval()
     shown = sorted(((example.variants[variant], example) for example in examples), key=_length)
     batches = (shown[start : start + 32] for start in range(0, len(shown), 32))
     return torch.cat([_token_losses(network, vocabulary, b, 0) for b in batches]).mean().item()

@@ -11,15 +11,17 @@ from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.inputs import ModelInput, build_input
 from solsum_ci.transformer.wording import RepoWording, Slot
 from solsum_ci.writing.borrowing import borrowed_sentences
+from solsum_ci.writing.grounding import is_grounded
 from solsum_ci.writing.plain import plain_sentence
 from solsum_ci.writing.plain.standards import standard_sentences
 from solsum_ci.writing.questions import Question, Sentence
-from solsum_ci.writing.verification import is_supported, stems_of
+from solsum_ci.writing.verification import in_scope, is_well_formed
 
 Proposals = list[tuple[str, float]]
 """Sentences with their log probabilities."""
 
-_SHARPNESS = 0.5
+_SHARPNESS = 0.2
+_WEIGHT_OF_RECALL = 2
 _HEAD_START = {"model": 0.0, "template": -0.02, "repo": 0.15}
 
 
@@ -72,12 +74,20 @@ class Chooser:
         """The candidate with the most overlap with what the model expects an author to write."""
         if text := standard_sentences(question.declaration).get(question.slot):
             return Sentence(text, "template")
-        borrowed = list(borrowed_sentences(question, self._wording, self._same_name))
-        plain = Sentence(plain_sentence(*question), "template", 0.4)
+        borrowed = list(borrowed_sentences(question, self._wording, self._same_name, self._code))
+        plain = Sentence(plain_sentence(*question, self._code), "template", 0.4)
         if not proposals:
             return max([*borrowed, plain], key=lambda sentence: sentence.confidence)
-        trusted = stems_of(*(sentence.text for sentence in borrowed))
-        own = [Sentence(t, "model") for t, _ in proposals if is_supported(t, question, trusted)]
+        declaration = question.declaration
+        names = [declaration.name, *(v.name for v in (*declaration.params, *declaration.returns))]
+        tokens = self._code.deals_in_tokens(declaration)
+        own = [
+            Sentence(text, "model")
+            for text, _ in proposals
+            if is_grounded(text, question, tokens)
+            and is_well_formed(text)
+            and in_scope(text, names)
+        ]
         top = max(score for _, score in proposals)
         expected = [(_bag(text), math.exp((score - top) * _SHARPNESS)) for text, score in proposals]
         total = sum(weight for _, weight in expected)
@@ -96,4 +106,5 @@ def _bag(text: str) -> Counter[str]:
 
 
 def _overlap(ours: Counter[str], theirs: Counter[str]) -> float:
-    return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
+    sizes = ours.total() + _WEIGHT_OF_RECALL * theirs.total()
+    return (1 + _WEIGHT_OF_RECALL) * (ours & theirs).total() / max(1, sizes)

@@ -18,7 +18,7 @@ def broken_by_patch(patched: Mapping[Target, bytes], toolchain: Toolchain) -> di
     def content(file: SourceFile) -> bytes:
         return new.get(file, file.data)
 
-    broken = {}
+    broken: dict[Target, str] = {}
     for project, targets in by_project.items():
         builder = Builder(project, toolchain)
         after: Failures = {}

@@ -10,7 +10,7 @@ from solsum_ci.checking.findings import Finding
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.edit import Splice, apply, whole_lines
 from solsum_ci.edits.proof import changes_only_comments
-from solsum_ci.source.declarations import Declaration
+from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.parser import parse
 from solsum_ci.writing.questions import Sentence
 
@@ -58,7 +58,7 @@ class Draft:
 
     def change(self, splices: Mapping[Declaration, list[Splice]]) -> None:
         """Applies the splices of each file that they provably leave the same code."""
-        by_file = defaultdict(list)
+        by_file: dict[SourceFile, list[Splice]] = defaultdict(list)
         for declaration, own in splices.items():
             by_file[declaration.file] += own
         revised = []

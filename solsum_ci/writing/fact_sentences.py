@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from solsum_ci.facts import Facts, Guard, Revert
 from solsum_ci.english.phrases import listed
+from solsum_ci.facts import Facts, Guard, Revert
 from solsum_ci.source.declarations import Declaration
 
 _MAX_DEPTH = 2
@@ -53,6 +53,20 @@ def worth_saying(
     ]
     fails = all(each.always_reverts for each in (facts, *others)) and not declaration.virtual
     return Statements(guards[:2], [r for r in reverts if r in nearest], events[:_MAX_EVENTS], fails)
+
+
+def as_summary(facts: Statements) -> tuple[str, Statements]:
+    """A modifier's first check says more than its name could. Also gives what is left to say."""
+    if facts.guards:
+        who = caller_phrase(facts.guards[0])
+        return f"Restricts calls to {who}", facts._replace(guards=facts.guards[1:])
+    if facts.reverts:
+        first, *rest = facts.reverts
+        error = f" with `{custom_error(first)}`" * bool(custom_error(first))
+        return f"Reverts{error} if {condition_phrase(first.condition)}", facts._replace(
+            reverts=rest
+        )
+    return "", facts
 
 
 def _is_quotable(code: str) -> bool:

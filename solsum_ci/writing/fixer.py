@@ -12,10 +12,10 @@ from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.disk import obstacle
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.code_index import CodeIndex
-from solsum_ci.transformer.wording import RepoWording
+from solsum_ci.transformer.wording import SUMMARY, RepoWording
 from solsum_ci.writing.choosing import Chooser, Proposer
 from solsum_ci.writing.draft import Draft, Place, place_of
-from solsum_ci.writing.fact_sentences import worth_saying
+from solsum_ci.writing.fact_sentences import as_summary, worth_saying
 from solsum_ci.writing.planning import Plan, Planner
 from solsum_ci.writing.questions import Question, Sentence
 from solsum_ci.writing.rendering import place, tag_lines
@@ -125,6 +125,9 @@ class Fixer:
                 heirs = [study.facts.get(heir) for heir in study.heirs.get(declaration, [])]
                 facts = worth_saying(study.facts[declaration], heirs, declaration)
             sentences = {question.slot: answers[question] for question in plan.questions}
+            if facts and declaration.kind == "modifier" and SUMMARY in sentences:
+                text, facts = as_summary(facts)
+                sentences[SUMMARY] = Sentence(text, "facts") if text else sentences[SUMMARY]
             lines = tag_lines(plan, sentences, facts, config.templates)
             delimiter = plan.style.delimiter
             if len(lines) == 1 and plan.inheritdoc and "delimiter" not in config.style:

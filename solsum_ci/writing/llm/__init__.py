@@ -102,7 +102,11 @@ def _verified(reply: object, question: Question, body: Declaration) -> str:
         text = in_third_person(text)
     code = declaration.file.data[declaration.start : declaration.end] + body.body
     names = [mention.text for mention in mentions_in(code) if mention.role != "message"]
-    names += [declaration.parent.name] if declaration.parent else []
+    if contract := body.parent:
+        names += [
+            contract.name,
+            *(name for m in contract.members if f"`{(name := m.name)}`" in text),
+        ]
     return (
         capitalized(text)
         if len(text) <= _MAX_SENTENCE and is_safe_to_say(text, question, names)

@@ -2,17 +2,19 @@
 
 from solsum_ci.english.sentences import capitalized
 from solsum_ci.source.declarations import Declaration, Param
+from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.wording import SUMMARY, Slot
 from solsum_ci.writing.plain.functions import function_summary
 from solsum_ci.writing.plain.others import other_summary
 from solsum_ci.writing.plain.values import param_text, return_text
 
 
-def plain_sentence(declaration: Declaration, slot: Slot, value: Param) -> str:
+def plain_sentence(declaration: Declaration, slot: Slot, value: Param, code: CodeIndex) -> str:
     """`value` is the parameter or return value in the slot; a summary has no use for it."""
     if slot == SUMMARY:
-        summarize = function_summary if declaration.kind == "function" else other_summary
-        return capitalized(summarize(declaration))
+        if declaration.kind == "function":
+            return capitalized(function_summary(declaration))
+        return capitalized(other_summary(declaration, code))
     if slot.tag == "param":
         return capitalized(param_text(declaration, value))
     return capitalized(return_text(declaration, value, slot.position))

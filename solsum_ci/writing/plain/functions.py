@@ -11,22 +11,19 @@ from solsum_ci.english.phrases import (
     name_words,
     noun_phrase,
 )
-from solsum_ci.english.verbs import VERBS, third_person
-from solsum_ci.source.declarations import Declaration
+from solsum_ci.english.verbs import NOUN_OF_VERB, VERBS, third_person
+from solsum_ci.source.declarations import Declaration, Param
 
 VALUE_VERBS = frozenset(
     "deposit withdraw mint burn transfer stake unstake borrow repay supply send donate".split()
 )
-VERBS_THAT_ARE_NOUNS = frozenset(
-    """deposit mint burn transfer swap claim vote call purchase trade upgrade update refund
-    rebalance harvest donation exit permit sweep request sync flash bid loan""".split()
-)
 _COMPUTING_VERBS = frozenset(
-    """calculate compute convert encode decode parse preview estimate validate verify check find
-    derive determine predict recover extract simulate compare normalize format unpack pack
+    """calculate compute convert encode decode parse quote preview estimate validate verify check
+    find derive determine predict recover extract simulate compare normalize format unpack pack
     serialize deserialize generate build evaluate resolve read fetch retrieve""".split()
 )
 _ON_THE_CONTRACT = ("pause", "unpause", "initialize", "initialise")
+_KINDS_OF_ACTION = ("batch", "emergency", "flash", "partial")
 _MANNERS = {"safe": "safely ", "force": "forcibly ", "try": ""}
 _AMOUNT = re.compile(r"_?(?:amount|value|assets|shares)_?")
 
@@ -57,8 +54,13 @@ def predicate(function: Declaration) -> str:
         return f"{noun_phrase([opener, *rest[:-1]])} exists"
     if opener == "has" and rest and only and function.params[0].type == "address":
         return f"{only} has {' '.join(rest) if is_adjective(rest[0]) else indefinite(rest)}"
-    if opener != "is" or not rest or set(rest) & {"not", "or", "and", *PREPOSITIONS}:
+    if opener != "is" or not rest or set(rest) & {"not", "or", "and"}:
         return ""
+    if PREPOSITIONS & set(rest):
+        describes_it = only and (rest[0] in PREPOSITIONS or is_adjective(rest[0]))
+        return (
+            f"{only} is {' '.join(rest)}" if describes_it and rest[-1] not in PREPOSITIONS else ""
+        )
     if len(rest) == 1 and is_adjective(rest[0]):
         whole = not function.params and rest[0] in ("paused", "initialized")
         return f"{only or 'the contract'} is {rest[0]}" if only or whole else ""
@@ -78,11 +80,9 @@ def result_phrase(function: Declaration) -> str:
         return ""
     if [value.type for value in function.returns] == ["bool"]:
         words = words[words[:1] in (["is"], ["has"]) :]
-        return (
-            f"the {' '.join(words)} status"
-            if len(words) > 1 or words[:1] != ["can"] and words
-            else ""
-        )
+        if PREPOSITIONS & set(words) or words[:1] in (["can"], ["should"], ["supports"]):
+            return ""
+        return f"the {' '.join(words)} status" if words else ""
     if not words or words[0] in PREPOSITIONS or words[0] in (*_MANNERS, "is", "on", "unsafe"):
         return ""
     if function.mutability == "pure" and function.params and function.name.lstrip("_")[:3] != "get":
@@ -101,7 +101,7 @@ def function_summary(function: Declaration) -> str:
     if len(words) > 1 and (words[0] == "on" or words[-1] == "callback"):
         return f"handles the `{function.name}` callback"
     if verb in ("", "get") and (result := result_phrase(function)):
-        return f"returns {result}"
+        return f"returns {result}{_for_keys(function, function.params, result)}"
     if len(words) > 1 and words[0] == "to" and len(function.params) == 1 and is_getter(function):
         source = f"`{function.params[0].name}`" if function.params[0].name else "the input"
         return f"converts {source} to {' '.join(words[1:])}"
@@ -109,13 +109,36 @@ def function_summary(function: Declaration) -> str:
         if words[0] == "try":
             return f"tries to {verb} {action}"
         return f"{_MANNERS.get(words[0], '') * (words[0] != verb)}{third_person(verb)} {action}"
-    if len(words) == 1 and verb in VERBS_THAT_ARE_NOUNS:
-        return f"performs {indefinite(words)}"
+    if len(words) == 1 and verb in NOUN_OF_VERB:
+        return f"performs {indefinite([NOUN_OF_VERB[verb]])}"
+    if len(words) == 2 and words[1] in NOUN_OF_VERB and words[0] in _KINDS_OF_ACTION:
+        return f"performs {indefinite([words[0], NOUN_OF_VERB[words[1]]])}"
+    if match := re.fullmatch(r"__(\w+?)_init(?:_unchained)?", function.name):
+        return f"initializes {match[1]}"
+    if is_getter(function) and [value.type for value in function.returns] == ["bool"]:
+        return f"returns whether `{function.name}` holds"
     if is_getter(function):
         names = [f"`{param.name}`" for param in function.params if param.name]
         given = f" for {listed(names)}" if 0 < len(names) == len(function.params) < 4 else ""
         return f"returns the result of `{function.name}`{given}"
     return f"performs the `{function.name}` operation"
+
+
+def _for_keys(function: Declaration, keys: list[Param], phrase: str) -> str:
+    """Names the one or two parameters that select what is read or set."""
+    names = [name_words(key.name) for key in keys]
+    is_plain = not PREPOSITIONS & {*phrase.split(), *(word for name in names for word in name)}
+    is_new = all(
+        len("".join(name)) > 2 and name[0] not in (*phrase.split(), "self") for name in names
+    )
+    selects = all(
+        re.fullmatch(r"address|bytes32|bytes4|[A-Z]\w*", key.type)
+        or name[-1:] in (["ID"], ["index"])
+        for key, name in zip(keys, names, strict=True)
+    )
+    if not (0 < len(keys) < 3 and is_plain and is_new and selects) or function.mutability == "pure":
+        return ""
+    return f" for the given {listed([' '.join(name) for name in names])}"
 
 
 def _action(function: Declaration, verb: str, rest: list[str]) -> str:
@@ -131,16 +154,25 @@ def _action(function: Declaration, verb: str, rest: list[str]) -> str:
         return f"`{amounts[0]}`{''.join(ends)}"
     if not rest:
         if verb in _ON_THE_CONTRACT and function.parent and function.parent.kind != "library":
-            return "the contract" if verb[0] == "i" or not names else ""
+            return "the contract" if (verb[0] == "i" or not names) and not function.returns else ""
         return f"`{names[0]}`" if len(names) == 1 and names[0] and verb in _COMPUTING_VERBS else ""
     if rest[0] in ("and", "or"):
         has_second = len(rest) > 2 and rest[1] in VERBS and rest[2] not in PREPOSITIONS
         return f"{rest[0]} {third_person(rest[1])} {noun_phrase(rest[2:])}" if has_second else ""
-    if rest[0] in PREPOSITIONS or rest == ["all"] or {"and", "or", "if", "is"} & set(rest):
+    if rest == ["all"] or {"and", "or", "if", "is"} & set(rest) or re.fullmatch(r"V?\d+", rest[0]):
         return ""
+    if rest[0] in PREPOSITIONS:
+        is_whole = rest[-1] not in PREPOSITIONS and verb not in ("get", "set")
+        return noun_phrase(rest) if is_whole else ""
     if is_adjective(rest[-1]) and verb == "set":
         return f"the {' '.join(rest)} status"
-    return _object(function, rest)
+    phrase = _object(function, rest)
+    is_keyed = (
+        verb == "set"
+        and len(function.params) == 2
+        and function.params[0].type != function.params[1].type
+    )
+    return phrase + _for_keys(function, function.params[:1], phrase) if is_keyed else phrase
 
 
 def _object(function: Declaration, words: list[str]) -> str:

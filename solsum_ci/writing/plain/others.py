@@ -8,18 +8,20 @@ from solsum_ci.english.phrases import (
     indefinite,
     is_adjective,
     is_plural,
+    listed,
     name_words,
     noun_phrase,
 )
-from solsum_ci.english.verbs import VERB_OF_PARTICIPLE, VERBS, participle
+from solsum_ci.english.verbs import NOUN_OF_VERB, VERB_OF_PARTICIPLE, VERBS, participle
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
-from solsum_ci.writing.plain.functions import VERBS_THAT_ARE_NOUNS
+from solsum_ci.transformer.code_index import CodeIndex
 
 _STATES_OF_A_CONTRACT = ("paused", "unpaused", "initialized", "upgraded")
+_MOST_NAMES = 3
 _PARTIES = ("owner", "admin", "manager", "operator", "governance", "guardian", "minter")
 
 
-def other_summary(declaration: Declaration) -> str:
+def other_summary(declaration: Declaration, code: CodeIndex) -> str:
     kind = declaration.kind
     if kind in CONTRACT_KINDS:
         return _contract(declaration)
@@ -30,15 +32,13 @@ def other_summary(declaration: Declaration) -> str:
             "fallback": "handles calls that match no other function",
         }[kind]
     words = own_words(declaration)
-    if kind == "event":
-        return _event(words) or f"emitted to log `{declaration.name}`"
-    if kind == "error":
-        clause = _error(words)
-        return (
-            f"thrown {clause}"
-            if clause
-            else f"signals the error: {' '.join(words) or declaration.name}"
-        )
+    if kind in ("event", "error"):
+        users = [u.name for u in code.users_in_family(declaration) if u.kind == "function"]
+        by = f" by {_quoted(users)}" if 0 < len(set(users)) <= _MOST_NAMES else ""
+        if kind == "event":
+            return _event(words) or (f"emitted{by}" if by else f"logs `{declaration.name}`")
+        text = " ".join(words) or declaration.name
+        return f"thrown {clause}" if (clause := _error(words)) else f'thrown{by} to signal "{text}"'
     if kind == "modifier":
         return f"applies `{declaration.name}` to a function"
     if not words or words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
@@ -61,13 +61,35 @@ def own_words(declaration: Declaration) -> list[str]:
     return words[1:] if prefixed and declaration.kind in ("error", "event") else words
 
 
+def _quoted(names: list[str]) -> str:
+    return listed([f"`{name}`" for name in dict.fromkeys(names)])
+
+
 def _contract(contract: Declaration) -> str:
+    name, bases = contract.name, contract.bases
+    functions = [m for m in contract.members if m.kind == "function" and m.visibility != "private"]
     if contract.kind == "interface":
-        name = re.sub("^I(?=[A-Z][a-zA-Z])|Interface$", "", contract.name) or contract.name
-        return f"interface for {name}"
+        name = re.sub("^I(?=[A-Z][a-zA-Z])|Interface$", "", name) or name
+        return f"interface for {name}" if functions or bases else f"declarations for {name}"
     if contract.kind == "library":
-        return f"the {contract.name} library"
-    return f"the {contract.name} {'base ' * (contract.virtual and 'Base' not in contract.name)}contract"
+        # A library whose functions all take one named type first is that type's.
+        types = {function.params[0].type if function.params else "" for function in functions}
+        if len(types) == 1 and re.fullmatch(r"[A-Z][\w$.]*", subject := types.pop()):
+            return f"library for working with `{subject}`"
+        offered = [function.name for function in functions]
+        return (
+            f"library that provides {_quoted(offered)}"
+            if 0 < len(set(offered)) <= _MOST_NAMES
+            else f"the {name} library"
+        )
+    if f"I{name}" in bases:
+        return f"{'base implementation' if contract.virtual else 'implementation'} of `I{name}`"
+    if extended := [base for base in bases if name.startswith(base)]:
+        added = [f.name for f in functions if f.is_public and not f.overrides]
+        return f"extension of `{extended[0]}`" + (
+            f" with {_quoted(added)}" if 0 < len(set(added)) <= _MOST_NAMES else ""
+        )
+    return f"the {name} {'base ' * (contract.virtual and 'Base' not in name)}contract"
 
 
 def _event(words: list[str]) -> str:
@@ -78,8 +100,8 @@ def _event(words: list[str]) -> str:
         verb = VERB_OF_PARTICIPLE.get(last, last)
         if last in _STATES_OF_A_CONTRACT:
             return f"emitted when the contract is {last}"
-        is_noun = verb in VERBS_THAT_ARE_NOUNS or re.search("(?:al|ion|ment)$", last)
-        return f"emitted on {indefinite([verb])}" if is_noun else ""
+        noun = NOUN_OF_VERB.get(verb, last)
+        return f"emitted on {indefinite([noun])}" if noun in NOUN_OF_VERB.values() else ""
     if last in VERB_OF_PARTICIPLE and first[-1] not in PREPOSITIONS:
         return f"emitted when {being(first)} {last}"
     if last == "failed":
@@ -90,12 +112,12 @@ def _event(words: list[str]) -> str:
     if (
         verb in VERBS
         and not PREPOSITIONS & set(words)
-        and verb not in VERBS_THAT_ARE_NOUNS - {"update"}
+        and (NOUN_OF_VERB.get(verb) != verb or verb == "update")
     ):
         return f"emitted when {being(words[1:])} {participle(verb)}"
     if words[0] == "new":
         return f"emitted for {indefinite(words)}"
-    return f"emitted on {indefinite(words)}" if last in VERBS_THAT_ARE_NOUNS else ""
+    return f"emitted on {indefinite(words)}" if last in NOUN_OF_VERB.values() else ""
 
 
 def _error(words: list[str]) -> str:
@@ -115,9 +137,12 @@ def _error(words: list[str]) -> str:
         r"(.+?) (?:is )?((?:not|already|too) \w+|out of (?:bounds|range))", text
     ):
         fits = match[2].startswith(("too", "out")) or is_adjective(last)
-        return f"when {being(match[1].split())} {match[2]}" if fits and "is" != match[1] else ""
+        return f"when {being(match[1].split())} {match[2]}" if fits and match[1] != "is" else ""
     if not first or {"not", "already", "too", "is"} & set(words):
         return ""
+    if words[:2] == ["zero", "address"]:
+        what = words[2:]
+        return f"when {noun_phrase(what)} is the zero address" if what else "on a zero address"
     if words[0] == "no":
         return f"when there {'are' if is_plural(words) else 'is'} {text}"
     if is_adjective(words[0]) and words[0] not in VERB_OF_PARTICIPLE and not is_adjective(last):

@@ -10,7 +10,6 @@ import re
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.wording import SUMMARY, Slot
 
-
 _PARAMS = {
     "from": ("address", "from|sender|src", "The address that the tokens come from"),
     "to": ("address", "to|recipient|dst|receiver", "The address that receives the tokens"),

@@ -1,0 +1,112 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from support import ROOT, sol, write
+
+SOURCE = sol("""
+    interface IKiln {
+        /// @notice Fires. Emits a {Fired} event.
+        function inherited() external;
+    }
+    contract Kiln is IKiln {
+        event Fired(); event Cooled(); error TooHot(); error TooCold();
+        address owner; uint heat;
+        modifier onlyOwner() { _; }
+        function _hook() internal virtual {}
+
+        function inherited() external { heat = 1; }
+        /// @notice Cools. Emits {Cooled} and {Fired}.
+        function wrongEvent() external { emit Cooled(); }
+        /// @dev Reverts with `TooHot` if the kiln is not warm.
+        function wrongError() external view { if (heat == 0) revert TooCold(); }
+        /// @notice Can only be called by the owner.
+        function unguarded() external onlyOwner { heat = 1; }
+        /// @notice Sets the heat to `newDegrees`.
+        function renamed(uint value) external { heat = value; }
+        /// @notice Returns the minimum heat.
+        function minimumHeat() external view returns (uint) { return heat; }
+        /// @notice Returns the minimum heat.
+        function maximumHeat() external view returns (uint) { return heat; }
+
+        /// @notice Does not emit {Fired}, and never reverts with {TooHot}.
+        function negated() external { heat = 1; }
+        /// @notice Emits {Fired}.
+        function viaHeir() external { _hook(); }
+        /// @notice Emits {Fired}. Reverts with {TooHot}. Only the owner can call this.
+        function viaProxy() external { (bool ok,) = owner.delegatecall(""); require(ok); }
+        /// @notice Only callable by the owner.
+        function sometimesGuarded() external view { if (heat > 0) require(msg.sender == owner); }
+        /// @notice Emits {Fired}.
+        // solsum: ignore[stale-doc]
+        function suppressed() external { heat = 1; }
+        /// @notice Packs `lowBits`, where `lowBits` is the heat.
+        function coined() external { heat = 1; }
+    }
+    contract GasKiln is Kiln { function _hook() internal override { emit Fired(); } }
+""")
+
+
+def test_stale_docs(check):
+    write({"Kiln.sol": SOURCE, "solsum.toml": 'disable = ["missing-doc"]'})
+    assert check().found == []
+    findings = {
+        f["declaration"].removeprefix("Kiln."): f["message"]
+        for f in check("--deep").json["findings"]
+    }
+    assert list(findings) == [
+        "inherited",
+        "wrongEvent",
+        "wrongError",
+        "unguarded",
+        "renamed",
+        "maximumHeat",
+    ]
+    assert "from `IKiln.inherited`" in findings["inherited"]
+    assert (
+        '"Emits {Cooled} and {Fired}", but it never emits `Fired` (it emits `Cooled`)'
+        in findings["wrongEvent"]
+    )
+    assert "`minimumHeat`" in findings["maximumHeat"]
+
+
+def test_explain_a_function(run):
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+    text = run("explain", "Vault.setWithdrawalFee").out
+    assert [line for line in text.splitlines()[1:] if line[:1].isalpha()] == [
+        "Summary",
+        "Inputs",
+        "Returns",
+        "Who may call it, and when",
+        "Main action",
+        "What calls it, and what it calls",
+    ]
+    assert "The caller must be `owner`." in text
+    assert "It refuses if `newFee` is more than `MAX_FEE` (FeeTooHigh)." in text
+    assert "Called by `Vault.withdraw`." in run("explain", "Vault.calculateFee").out
+    whole = run("explain", "Vault").out
+    assert "Vault.setOwner (from Owned)" in whole
+    assert whole.count("\nSummary\n") == 7
+    assert "Did you mean deposit?" in run("explain", "Vault.deposti").err
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"),
+    [("mmd", b"flowchart"), ("dot", b"digraph"), ("svg", b"<?xml"), ("png", b"\x89PNG")],
+)
+def test_call_tree_and_graph(suffix, start, run):
+    if suffix in ("svg", "png") and not shutil.which("dot"):
+        pytest.skip("Graphviz is not installed")
+    write(
+        {
+            "Kiln.sol": sol("""
+        contract Kiln {
+            function fire() public { _heat(); _heat(); }
+            function _heat() internal { fire(); }
+        }
+    """)
+        }
+    )
+    result = run("explain", "Kiln.fire", "--graph", f"calls.{suffix}")
+    assert "  └─ Kiln._heat (2 times)\n     └─ Kiln.fire (cycle)\n" in result.out
+    assert Path(f"calls.{suffix}").read_bytes().startswith(start)
