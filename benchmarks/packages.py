@@ -1,5 +1,6 @@
 """The npm packages that the benchmarks run on. `make benchmarks` installs them."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -13,7 +14,15 @@ _KEPT = re.compile(r".*\.sol|foundry\.toml|remappings\.txt|package\.json")
 
 
 def all_compilers() -> list[Compiler]:
-    return sorted(named_compilers([str(path.parent) for path in MODULES.glob("solc*/soljson.js")]))
+    return sorted(named_compilers(list(map(str, _compiler_folders()))))
+
+
+def use_all_compilers() -> None:
+    os.environ["SOLSUM_SOLC"] = os.pathsep.join(map(str, _compiler_folders()))
+
+
+def _compiler_folders() -> list[Path]:
+    return [path.parent for path in MODULES.glob("solc*/soljson.js")]
 
 
 def copy_package(package: Path, into: Path) -> Path:
@@ -30,7 +39,8 @@ def without_natspec(data: bytes) -> bytes:
     def mark(match: re.Match[bytes]) -> bytes:
         return b"\0" if re.match(rb"///(?!/)|/\*\*(?![*/])", match[0]) else match[0]
 
-    return re.sub(rb"(?m)^[ \t]*\0[ \t]*\r?\n|\0", b"", COMMENT_OR_STRING.sub(mark, data))
+    marked = re.sub(COMMENT_OR_STRING, mark, data, flags=re.DOTALL)
+    return re.sub(rb"(?m)^[ \t]*\0[ \t]*\r?\n|\0", b"", marked)
 
 
 def strip_natspec(folder: Path) -> None:

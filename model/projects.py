@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solsum_ci.source.declarations import SourceFile
-from solsum_ci.source.parser import read_file
+from solsum_ci.source.parser import read_files
 
 
 class CorpusProject(NamedTuple):
@@ -14,7 +14,7 @@ class CorpusProject(NamedTuple):
     name: str
 
     def read(self) -> list[SourceFile]:
-        return [file for path in self.paths if not (file := read_file(path)).problem]
+        return [file for file in read_files(self.paths) if not file.problem]
 
 
 def find_projects(folder: Path) -> Iterator[CorpusProject]:

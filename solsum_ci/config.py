@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,26 +36,26 @@ def _nothing(path: Path) -> bool:
     return False
 
 
-@dataclass
 class Section:
     """The top level of the file, or one `[[override]]`."""
 
-    applies_to: Matcher = lambda path: True
-    preset: str | None = None
-    disable: list[str] = field(default_factory=list)
-    policy: Policy = field(default_factory=dict)
+    def __init__(self, preset: str | None = None, disable: Collection[str] = ()) -> None:
+        self.applies_to: Matcher = lambda path: True
+        self.preset = preset
+        self.disable = disable
+        self.policy: Policy = {}
 
 
-@dataclass
 class Config:
-    root: Path
-    sections: list[Section] = field(default_factory=lambda: [Section()])
-    include: list[Path] = field(default_factory=list)
-    excluded: Matcher = _nothing
-    frozen: Matcher = _nothing
-    fail_under: float | None = None
-    style: dict[str, Any] = field(default_factory=dict)
-    templates: Path | None = None
+    def __init__(self, root: Path, top: Section | None = None) -> None:
+        self.root = root
+        self.sections = [top or Section()]
+        self.include: list[Path] = []
+        self.excluded: Matcher = _nothing
+        self.frozen: Matcher = _nothing
+        self.fail_under: float | None = None
+        self.style: dict[str, Any] = {}
+        self.templates: Path | None = None
 
     def for_file(self, path: Path, preset: str | None) -> tuple[list[Policy], set[str]]:
         """The policies, weakest first, and the disabled rules. `preset` replaces the top one."""
@@ -84,7 +83,7 @@ def load_config(root: Path) -> Config:
 
 def _read_config(table: dict[str, Any], root: Path) -> Config:
     _check_keys(table, (*_SECTION_KEYS, *_TOP_KEYS))
-    config = Config(root, [_read_section(table)])
+    config = Config(root, _read_section(table))
     config.include = [_inside(root / name, root, "include") for name in _strings(table, "include")]
     config.style = _read_style(_table(table.get("style", {}), "style"))
     if "templates" in table:

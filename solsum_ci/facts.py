@@ -45,7 +45,8 @@ class Call(NamedTuple):
 class Facts:
     """The facts hold for the contract that they were worked out for; an heir's may differ.
 
-    A list proves that something is absent only where its `…_complete` is true.
+    A list proves that something is absent only where its `…_complete` is true. Events and
+    errors are those of its own code; the contracts in `external_calls` may add theirs.
     """
 
     restricted: Answer = "unknown"
@@ -57,8 +58,8 @@ class Facts:
     events: dict[str, bool] = field(default_factory=dict)
     """Each event, and whether every successful call emits it."""
     events_complete: bool = False
-    callee_events: list[str] = field(default_factory=list)
-    """Events declared by the other contracts that it calls."""
+    callee_signals: list[str] = field(default_factory=list)
+    """Events and errors declared by the other contracts that it calls."""
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     state_complete: bool = False

@@ -140,7 +140,7 @@ def test_conditions_are_stated_only_if_true_at_the_start(name, conditions, facts
 def test_errors(facts):
     assert [revert.error for revert in facts["nested"].reverts] == ["TooHot"]
     assert facts["nested"].reverts_complete
-    assert not facts["afterCall"].reverts_complete
+    assert not facts["pays"].reverts_complete
     assert facts["never"].always_reverts
     assert not facts["sometimes"].always_reverts
 

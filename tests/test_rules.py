@@ -39,9 +39,7 @@ def test_case(case, check):
 @pytest.mark.parametrize(("rule", "example", "is_wrong"), EXAMPLES)
 def test_example(rule, example, is_wrong, check):
     write({"Kiln.sol": sol(example) if "contract " in example else kiln(example)})
-    rules = {
-        found for _, found in check("--preset=strict", *["--deep"] * bool(rule.check_deep)).found
-    }
+    rules = {found for _, found in check("--preset=strict", *["--deep"] * bool(rule.is_deep)).found}
     assert rule.id in rules if is_wrong else not rules
 
 

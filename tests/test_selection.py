@@ -36,6 +36,8 @@ def test_finds_own_sources_only(check):
     assert paths(check()) == own
     assert paths(check(*FOREIGN)) == sorted(FOREIGN)
     assert paths(check("test", "src/generated")) == ["src/generated/A.sol", "test/A.sol"]
+    write({"src/generated/deeper/A.sol": BARE})
+    assert paths(check("src/generated/deeper")) == ["src/generated/deeper/A.sol"]
     assert paths(check("--force-exclude", *own, *FOREIGN)) == own
     assert check("--force-exclude", *FOREIGN).status == 0
 

@@ -1,8 +1,6 @@
 """Gets the facts of a project's files: from the cache, else from solc and Slither."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +10,6 @@ from solsum_ci.analysis.compilers import Compiler
 from solsum_ci.errors import SolsumError
 from solsum_ci.facts import Facts, FileFacts, Key
 from solsum_ci.source.declarations import Declaration, SourceFile
-from solsum_ci.source.lexer import COMMENT_OR_STRING
 from solsum_ci.source.project import Project
 
 Progress = Callable[[str], None]
@@ -81,6 +78,8 @@ def _fresh(
     progress: Progress,
     inherited: bool,
 ) -> Iterable[tuple[SourceFile, FileFacts | str]]:
+    from concurrent.futures import ThreadPoolExecutor
+
     progress(f"Compiling {len(files)} of the files with {compiler}")
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(builder.compile, compiler, files, _code_only, AST_ONLY, analysis.failures)
@@ -121,9 +120,5 @@ def _through_framework(
 
 
 def _code_only(file: SourceFile) -> bytes:
-    """Comments become spaces of the same length, so that faulty NatSpec costs no facts."""
-
-    def blank(match: re.Match[bytes]) -> bytes:
-        return b" " * len(match[0]) if match["comment"] else match[0]
-
-    return COMMENT_OR_STRING.sub(blank, file.data)
+    """So that faulty NatSpec costs no facts."""
+    return file.code

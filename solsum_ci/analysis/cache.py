@@ -5,14 +5,13 @@ import json
 import os
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from solsum_ci.facts import FileFacts
 from solsum_ci.source.declarations import SourceFile
-from solsum_ci.source.lexer import code_tokens
 
 
 def cache_folder() -> Path:
@@ -51,9 +50,8 @@ class FactCache:
     def key(self, closure: list[SourceFile], setting: str) -> str:
         for file in closure:
             if file not in self._code:
-                self._code[file] = (
-                    f"{file.path.as_posix()!a} {digest(b' '.join(code_tokens(file.data)))}"
-                )
+                lines = b"\n".join(filter(None, map(bytes.strip, file.code.splitlines())))
+                self._code[file] = f"{file.path.as_posix()!a} {digest(lines)}"
         return digest(
             "\n".join([_analyser(), setting, *map(self._code.__getitem__, closure)]).encode()
         )
@@ -71,4 +69,8 @@ def _analyser() -> str:
     """Changes with our code and with Slither's, so that no release reads another's facts."""
     package = Path(__file__).parent.parent
     modules = sorted([*package.glob("analysis/*.py"), *package.glob("source/*.py")])
-    return digest(b"".join(map(Path.read_bytes, modules))) + version("slither-analyzer")
+    # Asking importlib.metadata for the version would take longer than reading the whole cache.
+    spec = find_spec("slither")
+    site = Path(spec.origin).parent.parent if spec and spec.origin else package
+    release = "".join(path.name for path in site.glob("slither_analyzer-*.dist-info"))
+    return digest(b"".join(map(Path.read_bytes, [*modules, package / "facts.py"]))) + release

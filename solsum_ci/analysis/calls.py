@@ -162,7 +162,6 @@ class CallReader:
         effects = self._effects
         effects.tested |= opaque(target, *arguments).sources
         effects.reads.add(ANY_STATE)
-        effects.unknown.add("errors")
         function = getattr(operation, "function", None)
         name = str(getattr(operation, "function_name", ""))
         contract = getattr(
@@ -172,9 +171,13 @@ class CallReader:
             label, function = f"new {operation.contract_created.name}", None
         elif isinstance(contract, Contract):
             label = f"{contract.name}.{name}"
-            effects.callee_events |= {event.name for event in contract.events}
+            effects.callee_signals |= {
+                each.name for each in (*contract.events, *contract.custom_errors)
+            }
         else:
             label = f"this.{name}" if target == Term("constant", "this") else f"address.{name}"
+        if not isinstance(contract, Contract):
+            effects.unknown.add("errors")
         effects.external_calls.add(label)
         effects.calls[label, self._program.key(function) if function else None, "external"] += 1
         is_view = function and (not hasattr(function, "view") or function.view or function.pure)

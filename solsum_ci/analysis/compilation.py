@@ -12,7 +12,7 @@ from solsum_ci.analysis.compilers import Compiler, found_compilers
 from solsum_ci.errors import SolsumError
 from solsum_ci.source.declarations import SourceFile
 from solsum_ci.source.project import Project
-from solsum_ci.source.versions import Version, allowed_releases, allows, format_version
+from solsum_ci.source.versions import Version, allows, format_version, newest_allowed
 
 Failures = dict[SourceFile, str]
 Content = Callable[[SourceFile], bytes]
@@ -112,7 +112,7 @@ class Builder:
 
         if compiler := best(self.toolchain.named) or best(self._found):
             return compiler
-        wanted = max(allowed_releases(pragmas), key=lambda version: (version in pinned, version))
+        wanted = newest_allowed(list(pragmas), pinned)
         if not all(allows(pragma, wanted) for pragma in pragmas):
             raise SolsumError("no known compiler fits its pragma together with its imports'.")
         if self.toolchain.install:

@@ -37,7 +37,7 @@ def conclude(effects: Effects, declaration: Declaration) -> Facts:
         always_reverts=effects.fails and declaration.kind != "modifier",
         events={event: event in effects.sure_events for event in sorted(effects.events)},
         events_complete="events" not in effects.unknown,
-        callee_events=sorted(effects.callee_events),
+        callee_signals=sorted(effects.callee_signals),
         reads=sorted(effects.reads - _VAGUE),
         writes=sorted(effects.writes - _VAGUE),
         state_complete=not (effects.reads | effects.writes) & _VAGUE

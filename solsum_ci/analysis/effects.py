@@ -27,7 +27,7 @@ class Effects:
     """What may be raised, and how many calls down."""
     events: set[str] = field(default_factory=set)
     sure_events: set[str] = field(default_factory=set)
-    callee_events: set[str] = field(default_factory=set)
+    callee_signals: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     writes: set[str] = field(default_factory=set)
     written_pointers: set[Term] = field(default_factory=set)
@@ -94,7 +94,7 @@ class Effects:
         self.tested |= opaque(*map(here, other.tested)).sources
         self.payments |= {_simplified(here(amount)) for amount in other.payments}
         self.events |= other.events
-        self.callee_events |= other.callee_events
+        self.callee_signals |= other.callee_signals
         self.reads |= other.reads
         self.writes |= other.writes
         self.external_calls |= other.external_calls

@@ -1,6 +1,5 @@
 """The baseline file, which hides a backlog. No line number is in it, so code may move."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -48,6 +47,8 @@ def read_baseline(root: Path) -> Counter[Entry]:
     path = root / BASELINE_NAME
     if not path.exists():
         return Counter()
+    import json
+
     try:
         document = json.loads(read_text(path))
         if document["version"] != _VERSION:
@@ -61,6 +62,8 @@ def read_baseline(root: Path) -> Counter[Entry]:
 
 def write_baseline(report: Report, root: Path, checked: Iterable[Path], deep: bool = False) -> int:
     """Replaces the entries of the checked files, keeps the others', and returns how many it has."""
+    import json
+
     from solsum_ci.files import write_atomically
 
     replaced = {relative(path, root) for path in checked}

@@ -1,6 +1,7 @@
 """Runs the rules that need facts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from solsum_ci.checking.suppressions import without_suppressed
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.english.claims import claims_in
 from solsum_ci.facts import Facts
-from solsum_ci.rules.rule import Knowledge, Subject
-from solsum_ci.rules.stale_doc import RULE, check_deep
+from solsum_ci.rules.rule import Subject
+from solsum_ci.rules.stale_claims import Knowledge, check_deep
+from solsum_ci.rules.stale_doc import RULE
 from solsum_ci.source.declarations import Declaration
-from solsum_ci.source.lexer import COMMENT_OR_STRING
+from solsum_ci.source.natspec import summary_of
 
 
 def add_stale_docs(
@@ -45,16 +47,20 @@ def add_stale_docs(
     pending = claiming
     while pending := [f for d in pending for f in _variants(d, study) if not study.has_tried(f)]:
         study.analyse(pending)
-    code = b" ".join(
-        COMMENT_OR_STRING.sub(lambda m: b" " if m["comment"] else m[0], f.data) for f in study.files
-    )
+    code = b" ".join(file.code for file in study.files)
     names = {name.decode() for name in set(re.findall(rb"[A-Za-z_$][\w$]*", code))}
+    declarations = [declaration for file in study.files for declaration in file.declarations]
+    declared = {d.name for d in declarations if d.kind == "function"}
+    declared |= {member.name for d in declarations if d.kind == "struct" for member in d.params}
+    behaviours = {function: _behaviours(function, study) for function in claiming}
     for target, own in subjects.items():
-        hierarchy, findings = target.inheritance.hierarchy, []
+        hierarchy, findings, by_summary = target.inheritance.hierarchy, [], defaultdict(list)
+        for d in target.file.declarations:
+            by_summary[d.parent, d.kind, summary_of(d.tags)].append(d.name)
         for subject in (subject for subject in own if subject.docs.tags):
             declaration = subject.declaration
             family = hierarchy.ancestors(declaration.parent) if declaration.parent else []
-            knowledge = Knowledge(_behaviours(declaration, study), family, names)
+            knowledge = Knowledge(behaviours.get(declaration), family, names, declared, by_summary)
             findings += [
                 Finding(RULE, fault, target, declaration)
                 for fault in check_deep(subject, knowledge)
@@ -66,7 +72,7 @@ def add_stale_docs(
             for f in kept
             if f.rule is RULE or (changes is None and f.rule.id not in target.disabled)
         ]
-    report.findings.sort(key=lambda finding: (finding.target.path, finding.offset))
+    report.findings.sort(key=lambda finding: (str(finding.target.path), finding.offset))
     return study.missing
 
 

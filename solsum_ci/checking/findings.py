@@ -1,8 +1,6 @@
 """What a check finds."""
 
 import os
-from collections import Counter
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -39,16 +37,16 @@ class Finding(NamedTuple):
         return self.declaration.label if self.declaration else ""
 
 
-@dataclass
 class Report:
-    findings: list[Finding] = field(default_factory=list)
-    files: int = 0
-    counted: dict[tuple[Target, Declaration], bool] = field(default_factory=dict)
-    """The declarations that need a summary, and whether each has one."""
-    unknown: int = 0
-    """Declarations left out because they may inherit docs from a base that cannot be found."""
-    unresolved: Counter[str] = field(default_factory=Counter)
-    baselined: int = 0
+    def __init__(self, files: int = 0) -> None:
+        self.files = files
+        self.findings: list[Finding] = []
+        self.counted: dict[tuple[Target, Declaration], bool] = {}
+        """The declarations that need a summary, and whether each has one."""
+        self.unknown = 0
+        """Declarations left out, as they may inherit docs from a base that cannot be found."""
+        self.unresolved: set[str] = set()
+        self.baselined = 0
 
     @property
     def documented(self) -> int:
@@ -65,10 +63,10 @@ class Report:
 
 
 @cache
-def relative(path: Path, base: Path) -> str:
+def relative(path: Path, base: Path | str) -> str:
     return Path(os.path.relpath(path, base)).as_posix()
 
 
 def shown(path: Path) -> str:
     """A path as users see it: from the current folder."""
-    return relative(path, Path.cwd())
+    return relative(path, os.getcwd())

@@ -3,25 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from solsum_ci.checking.findings import Finding
 from solsum_ci.checking.workspace import Target
 from solsum_ci.rules import RULES
 from solsum_ci.rules.rule import Fault
 from solsum_ci.source.declarations import Declaration, SourceFile
-from solsum_ci.source.lexer import COMMENT_OR_STRING
+from solsum_ci.source.lexer import comments_and_strings
 
-SUPPRESSION = re.compile(rb"(?://|/\*)\s*solsum:\s*ignore(-file)?(?![\w-])(?:\s*\[([^\]]*)\])?")
+_SUPPRESSION = rb"(?://|/\*)\s*solsum:\s*ignore(-file)?(?![\w-])(?:\s*\[([^\]]*)\])?"
 
 
-@dataclass
-class _Suppression:
+class _Suppression(NamedTuple):
     offset: int
     rule: str
     """Empty for every rule."""
     owner: Declaration | SourceFile | None
-    used: bool = False
 
 
 def without_suppressed(
@@ -38,17 +36,16 @@ def without_suppressed(
     for suppression in suppressions:
         if suppression.owner:
             by_owner[suppression.owner].append(suppression)
-    kept = []
+    kept, used = [], set()
     for finding in findings:
         near = by_owner[finding.declaration] if finding.declaration else []
         hiding = [s for s in near + by_owner[target.file] if s.rule in ("", finding.rule.id)]
-        for suppression in hiding:
-            suppression.used = True
+        used.update(hiding)
         if not hiding:
             kept.append(finding)
     for suppression in suppressions:
-        is_deep = suppression.rule in RULES and bool(RULES[suppression.rule].check_deep)
-        if not suppression.used and is_deep == deep and suppression.rule not in target.disabled:
+        is_deep = suppression.rule in RULES and RULES[suppression.rule].is_deep
+        if suppression not in used and is_deep == deep and suppression.rule not in target.disabled:
             owner = suppression.owner if isinstance(suppression.owner, Declaration) else None
             fault = Fault(_explain(suppression), suppression.offset, suppression.rule)
             kept.append(Finding(RULES["unused-suppression"], fault, target, owner))
@@ -60,8 +57,8 @@ def _read(file: SourceFile) -> Iterator[_Suppression]:
         c.start: declaration for declaration in file.declarations for c in declaration.comments
     }
     on_line = {file.line_of(d.start): d for d in reversed(file.declarations)}
-    for comment in COMMENT_OR_STRING.finditer(file.data):
-        if match := SUPPRESSION.match(comment[0]):
+    for comment in comments_and_strings(file.data):
+        if match := re.match(_SUPPRESSION, comment[0]):
             start, line = comment.start(), file.line_of(comment.start())
             trails_code = file.data[file.line_starts[line - 1] : start].strip()
             owner = file if match[1] else on_line.get(line) if trails_code else above.get(start)

@@ -21,12 +21,17 @@ class Target:
     """A file to check or edit. `path` is where it was found, which may be a link."""
 
     def __init__(
-        self, path: Path, inheritance: Inheritance, policies: list[Policy], disabled: set[str]
+        self,
+        path: Path,
+        file: SourceFile,
+        inheritance: Inheritance,
+        policies: list[Policy],
+        disabled: set[str],
     ) -> None:
         self.path = path
         self.inheritance = inheritance
         self.project = inheritance.hierarchy.project
-        self.file: SourceFile = self.project.file(Path(os.path.realpath(path)))
+        self.file = file
         self.disabled = disabled
         self._policies = policies
         self._levels: dict[tuple[str, str], dict[str, Level]] = {}
@@ -42,7 +47,7 @@ class Workspace:
     def __init__(self, config: Config, preset: str | None = None) -> None:
         self.config = config
         self._preset = preset
-        self._roots: dict[Path, Path] = {}
+        self._roots: dict[str, Path] = {}
         self._projects: dict[Path, Inheritance] = {}
 
     @classmethod
@@ -72,9 +77,16 @@ class Workspace:
 
     def targets(self, paths: Sequence[Path]) -> list[Target]:
         """One for each file, however many links lead to it."""
-        direct_first = sorted(paths, key=Path.is_symlink, reverse=True)
-        by_file = {target.file.path: target for target in map(self._target, direct_first)}
-        return sorted(by_file.values(), key=lambda target: target.path)
+        by_project: dict[Inheritance, list[Path]] = {}
+        for path in paths:
+            by_project.setdefault(self._project(path), []).append(path)
+        by_file: dict[SourceFile, Target] = {}
+        for inheritance, own in by_project.items():
+            for path, file in zip(own, inheritance.hierarchy.project.load(own), strict=True):
+                if file not in by_file or path == file.path:
+                    policy = self.config.for_file(path, self._preset)
+                    by_file[file] = Target(path, file, inheritance, *policy)
+        return sorted(by_file.values(), key=lambda target: str(target.path))
 
     def revised(self, files: Sequence[SourceFile]) -> "Workspace":
         """The same workspace with other contents for some files, which stay as they are on disk."""
@@ -100,10 +112,11 @@ class Workspace:
         others = self.targets([*discovery.find(list(roots)), *(target.path for target in targets)])
         return [target for target in others if not target.file.problem]
 
-    def _target(self, path: Path) -> Target:
-        if path.parent not in self._roots:
-            self._roots[path.parent] = find_root(path.parent, self.config.root)
-        root = self._roots[path.parent]
+    def _project(self, path: Path) -> Inheritance:
+        folder = os.path.dirname(path)
+        if folder not in self._roots:
+            self._roots[folder] = find_root(path.parent, self.config.root)
+        root = self._roots[folder]
         if root not in self._projects:
             self._projects[root] = Inheritance(Hierarchy(Project(Layout(root))))
-        return Target(path, self._projects[root], *self.config.for_file(path, self._preset))
+        return self._projects[root]

@@ -39,7 +39,8 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser("solsum-ci", description=description)
     parser.add_argument("--version", action="version", version=f"solsum-ci {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name in argv[:1] if argv[:1] and argv[0] in COMMANDS else COMMANDS:
+        summary = COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary)
         if argv[:1] == [name]:
             module = import_module(f"solsum_ci.cli.{name}")
@@ -67,8 +68,10 @@ def entry_point() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = main()
-    gc.freeze()
-    sys.exit(status)
+    for stream in (sys.stdout, sys.stderr):
+        stream.flush()
+    # Tearing down what was parsed would add a tenth to the time.
+    os._exit(status)
 
 
 def _report_crash(error: Exception) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _NAME = r"(?:[\w$]+[-.])?([A-Z][\w$]*)(?:\([^()]*\))?"
@@ -36,11 +37,21 @@ _NEGATION = re.compile(
 _ABOUT_OTHERS = re.compile(
     r"\b(?:should|overrid\w*|implementations?|implementers?|derived|e\.g|such as|example|would"
     r"|expected|intended|meant|previous\w*|formerly|original\w*|legacy|deprecated|compatib\w*)\b"
-    r"|https?://",
-    re.IGNORECASE,
+    r"|https?://"
 )
 _SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|\s+[-*] (?=[A-Za-z`])")
 _IDENTIFIER = re.compile(r"`(?P<code>[A-Za-z_$][\w$]*)(?:\(\))?`|\{(?P<link>[A-Za-z_$][\w$]*)\}")
+_TELLTALES = (
+    "emit",
+    "fires",
+    "revert",
+    "fail",
+    "throw",
+    "raise",
+    "only",
+    "caller must",
+    "restricted",
+)
 
 
 class Claim(NamedTuple):
@@ -50,23 +61,36 @@ class Claim(NamedTuple):
     sentence: str
 
 
-def claims_in(text: str) -> Iterator[Claim]:
-    without_samples = re.sub(r"```.*?(?:```|$)", ". ", " ".join(text.split()))
-    for sentence in _SENTENCE_BREAK.split(without_samples):
-        if _ABOUT_OTHERS.search(sentence):
+@lru_cache(maxsize=2**14)
+def claims_in(text: str) -> tuple[Claim, ...]:
+    return tuple(_claims(text))
+
+
+def _claims(text: str) -> Iterator[Claim]:
+    lower = text.lower()
+    claims_behaviour = any(word in lower for word in _TELLTALES)
+    if not claims_behaviour and "`" not in text and "{" not in text:
+        return
+    for sentence in split_sentences(text):
+        if _ABOUT_OTHERS.search(sentence.lower()):
             continue
         negation = _NEGATION.search(sentence)
         end = negation.start() if negation else len(sentence)
-        for kind, opener in _OPENERS.items():
+        for kind, opener in _OPENERS.items() if claims_behaviour else ():
             for match in opener.finditer(sentence, 0, end):
                 yield from (
                     Claim(kind, n, sentence) for n in _names_from(sentence[:end], match.end())
                 )
-        if _RESTRICTION.search(sentence, 0, end):
+        if claims_behaviour and _RESTRICTION.search(sentence, 0, end):
             yield Claim("restriction", "", sentence)
         if not negation:
             for match in _IDENTIFIER.finditer(sentence):
                 yield Claim(match.lastgroup or "", match["code"] or match["link"], sentence)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Items of a list count as sentences, and code samples are left out."""
+    return _SENTENCE_BREAK.split(re.sub(r"```.*?(?:```|$)", ". ", " ".join(text.split())))
 
 
 def coined_terms(comment: str) -> set[str]:

@@ -4,12 +4,13 @@ import re
 
 from solsum_ci.checking.findings import Report
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """Text from a repo, unable to move the cursor or to pass for a runner's command."""
-    return _UNPRINTABLE.sub("\ufffd", text).replace("##[", "##\u200b[")
+    text = text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
+    return text.replace("##[", "##\u200b[")
 
 
 def counted(number: int, noun: str) -> str:

@@ -22,4 +22,5 @@ RULE = Rule(
     wrong=[_BASE + _HEIR + "    /// @inheritdoc IOven\n    function vent() external {}\n}"],
     right=[_BASE + _HEIR + "    /// @inheritdoc IKiln\n    function vent() external {}\n}"],
     check=check,
+    needs_tag="inheritdoc",
 )

@@ -6,14 +6,14 @@ from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.natspec import Comment
 from solsum_ci.source.tags import KNOWN_TAGS
 
-_OPENS_WITH_TAG = re.compile(
-    rb"^(?://(?://+)?|/\*+|[ \t]*\*?)[ \t]*@(?:" + "|".join(KNOWN_TAGS).encode() + rb")\s", re.M
+_OPENS_WITH_TAG = (
+    rb"(?m)^(?://(?://+)?|/\*+|[ \t]*\*?)[ \t]*@(?:%b)\s" % "|".join(KNOWN_TAGS).encode()
 )
-_DISABLED_CODE = re.compile(
-    rb"\b(?:function|event|error|modifier|constructor)\b ?[\w$]*\(|[;{}](?<![\w$]\})\s*(?:\*/)?$",
-    re.M,
+_DISABLED_CODE = (
+    rb"(?m)\b(?:function|event|error|modifier|constructor)\b ?[\w$]*\("
+    rb"|[;{}](?<![\w$]\})\s*(?:\*/)?$"
 )
-_BANNER = re.compile(r"[-=*#/~_]{3}")
+_BANNER = r"[-=*#/~_]{3}"
 
 
 def check(subject: Subject) -> Iterator[Fault]:
@@ -21,8 +21,10 @@ def check(subject: Subject) -> Iterator[Fault]:
     doc = declaration.doc
     for offset in doc.cut_lines if doc else []:
         yield Fault("solc drops the words before the `@` on this line. Reword it.", offset)
+    if len(declaration.comments) == bool(doc):
+        return
     for comment in declaration.comments:
-        if comment.style != "plain" and comment is not doc and _says_something(comment):
+        if comment.style != "plain" and comment is not doc and _is_a_loss(comment):
             message = "solc keeps only the last doc comment and drops this one. Join the two."
             yield Fault(message, comment.start)
     if plain := tagged_plain_comments(declaration):
@@ -43,14 +45,14 @@ def tagged_plain_comments(declaration: Declaration) -> list[Comment]:
     for comment in declaration.comments:
         if comment.style == "plain":
             text = declaration.file.data[comment.start : comment.end]
-            if _OPENS_WITH_TAG.search(text):
+            if b"@" in text and re.search(_OPENS_WITH_TAG, text):
                 tagged.append(comment)
-            if _DISABLED_CODE.search(text) and not _OPENS_WITH_TAG.match(text):
+            if tagged and re.search(_DISABLED_CODE, text) and not re.match(_OPENS_WITH_TAG, text):
                 tagged.clear()
     return tagged
 
 
-def _says_something(comment: Comment) -> bool:
+def _is_a_loss(comment: Comment) -> bool:
     """A heading such as `/// === Events ===` is no loss."""
     return any(
         not tag.implicit or (len(tag.text.split()) > 1 and _is_sentence(tag.text))
@@ -59,7 +61,7 @@ def _says_something(comment: Comment) -> bool:
 
 
 def _is_sentence(text: str) -> bool:
-    heading = text.isupper() or text.istitle() or _BANNER.search(text)
+    heading = text.isupper() or text.istitle() or re.search(_BANNER, text)
     return not heading and (len(text.split()) > 5 or text.rstrip().endswith("."))
 
 

@@ -26,4 +26,5 @@ RULE = Rule(
         "function load(uint256 pots) external {}"
     ],
     check=check,
+    needs_tag="param",
 )

@@ -17,7 +17,7 @@ def check(subject: Subject) -> Iterator[Fault]:
                 message = f"{what} has no description. Begin one on the same line."
                 yield Fault(message, tag.start, tag.param, is_checked(declaration))
         elif tag.name in _TAGS_WITH_TEXT and not tag.implicit:
-            text = prose(tag.text)
+            text = prose(tag.text) if tag.name == "return" else tag.text.lstrip("* \t")
             if text.startswith(_OPENERS) and b"\n" in declaration.file.data[tag.start : tag.end]:
                 message = f"`@{tag.name}` is empty and swallows the next tag. Fill or remove it."
                 yield Fault(message, tag.start, f"@{tag.name}")

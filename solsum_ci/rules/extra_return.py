@@ -24,4 +24,5 @@ RULE = Rule(
     wrong=["/// @notice Opens the vent.\n/// @return True if open.\nfunction vent() external {}"],
     right=["/// @notice Opens the vent.\nfunction vent() external {}"],
     check=check,
+    needs_tag="return",
 )

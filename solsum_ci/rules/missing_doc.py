@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from solsum_ci.rules.rule import Fault, Rule, Subject
-from solsum_ci.source.natspec import prose
+from solsum_ci.source.natspec import says_something
 
 
 def missing_tags(subject: Subject) -> list[str]:
     """The single tags that the policy requires and the docs lack."""
     wanted = [t for t in ("title", "author", "notice", "dev") if subject.levels[t] == "required"]
-    said = {tag.name for tag in subject.docs.tags if prose(tag.text)} if wanted else set()
+    said = {tag.name for tag in subject.docs.tags if says_something(tag)} if wanted else set()
     return [tag for tag in wanted if tag not in said]
 
 
@@ -22,8 +22,8 @@ def check(subject: Subject) -> Iterator[Fault]:
             yield Fault(f"This {kind} has no summary and inherits none. Add `@inheritdoc` or one.")
         else:
             yield Fault(f"This {kind} has no summary. Add a `@notice` or `@dev`.")
-    if not subject.lacks_all_docs:
-        for tag in missing_tags(subject):
+    for tag in missing_tags(subject):
+        if not subject.lacks_all_docs:
             yield Fault(f"This {kind} has no `@{tag}`. Add one.", parameter=f"@{tag}")
 
 

@@ -28,4 +28,5 @@ RULE = Rule(
         "function probe() external returns (uint256 degrees) {}"
     ],
     check=check,
+    needs_tag="return",
 )

@@ -1,13 +1,12 @@
 """What a rule is, and what it is shown."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from solsum_ci.facts import Facts
 from solsum_ci.policy import Level
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.inheritance import Docs
-from solsum_ci.source.natspec import Tag, prose, summary_of
+from solsum_ci.source.natspec import SUMMARY_TAGS, Tag, says_something
 from solsum_ci.source.tags import is_checked, tag_is_legal
 
 
@@ -29,7 +28,7 @@ class Subject(NamedTuple):
 
     @property
     def has_summary(self) -> bool:
-        return bool(summary_of(self.docs.tags))
+        return any(tag.name in SUMMARY_TAGS and says_something(tag) for tag in self.docs.tags)
 
     def wants_all(self, tag: str) -> bool:
         """Whether each parameter, or each return value, must have its tag."""
@@ -41,7 +40,7 @@ class Subject(NamedTuple):
     @property
     def lacks_all_docs(self) -> bool:
         """Then `missing-doc` says it all."""
-        said = (tag for tag in self.docs.tags if tag.name != "inheritdoc" and prose(tag.text))
+        said = (tag for tag in self.docs.tags if tag.name != "inheritdoc" and says_something(tag))
         return self.needs_summary and not any(said)
 
     def own_tags(self, name: str) -> list[Tag]:
@@ -60,21 +59,6 @@ class Fault(NamedTuple):
     breaks_build: bool = False
 
 
-class Knowledge(NamedTuple):
-    """What `check --deep` knows beyond the declaration and its docs."""
-
-    behaviours: list[Facts] | None
-    """Its own facts, then those of each override of its hooks. None if any is unknown."""
-    family: list[Declaration]
-    """Its contract and that contract's bases."""
-    names: Collection[str]
-    """Every identifier in the project's code, imports included."""
-
-
-def _no_faults(_: object) -> Iterable[Fault]:
-    return ()
-
-
 class Rule(NamedTuple):
     """`why`, `wrong` and `right` are its entry in the manual; the examples are its tests too."""
 
@@ -84,6 +68,9 @@ class Rule(NamedTuple):
     why: str
     wrong: list[str]
     right: list[str]
-    check: Callable[[Subject], Iterable[Fault]] = _no_faults
-    check_file: Callable[[SourceFile], Iterable[Fault]] = _no_faults
-    check_deep: Callable[[Subject, Knowledge], Iterable[Fault]] | None = None
+    check: Callable[[Subject], Iterable[Fault]] | None = None
+    needs_tag: str | None = None
+    """If given, `check` is only run on comments that have this tag."""
+    check_file: Callable[[SourceFile], Iterable[Fault]] | None = None
+    is_deep: bool = False
+    """Whether it needs facts, and so `--deep`."""

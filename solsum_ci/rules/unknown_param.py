@@ -33,4 +33,5 @@ RULE = Rule(
         "function vent(uint256 width) external {}"
     ],
     check=check,
+    needs_tag="param",
 )

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cached_property
+from io import BytesIO
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from solsum_ci.source.natspec import Comment, Tag
+from solsum_ci.source.lexer import without_comments
+from solsum_ci.source.natspec import Comment, Tag, read_comments
 from solsum_ci.source.versions import LATEST, Version
 
 CONTRACT_KINDS = ("contract", "interface", "library")
@@ -40,7 +41,6 @@ class Problem(NamedTuple):
     """Whether solc fails on it too."""
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Declaration:
     """Anything that can carry a doc comment.
 
@@ -48,43 +48,43 @@ class Declaration:
     A struct's or an enum's `params` are its members.
     """
 
-    kind: str
-    name: str
-    file: SourceFile
-    parent: Declaration | None
-    position: int
-    """Its index among the file's declarations."""
-    gap_start: int
-    """Where the code before it ends."""
-    start: int
-    end: int
-    name_start: int
-    comments: list[Comment]
-    """Every comment between the code before and this declaration."""
-    visibility: str = ""
-    mutability: str = ""
-    overrides: bool = False
-    virtual: bool = False
-    params: list[Param] = field(default_factory=list)
-    returns: list[Param] = field(default_factory=list)
-    modifiers: list[str] = field(default_factory=list)
-    bases: list[str] = field(default_factory=list)
-    members: list[Declaration] = field(default_factory=list)
+    # Not dataclasses, here or elsewhere on the way of `check`: importing and building those
+    # would take a quarter of the time that one file may.
+    visibility = mutability = ""
+    overrides = virtual = False
     body_start: int | None = None
     """Where the body, or a variable's initial value, begins."""
 
-    @property
-    def doc(self) -> Comment | None:
+    def __init__(
+        self,
+        kind: str,
+        file: SourceFile,
+        parent: Declaration | None,
+        gap_start: int,
+        start: int,
+        end: int,
+    ) -> None:
+        self.kind = self.name = kind
+        self.file = file
+        self.parent = parent
+        self.position = len(file.declarations)
+        """Its index among the file's declarations."""
+        self.gap_start = gap_start
+        """Where the code before it ends."""
+        self.start = self.name_start = start
+        self.end = end
+        self.comments = read_comments(file.data, gap_start, start, file.version)
+        """Every comment between the code before and this declaration."""
+        self.doc: Comment | None = None
         """The comment that solc keeps: the last doc comment."""
-        for comment in reversed(self.comments):
-            if comment.style != "plain":
-                return comment
-        return None
-
-    @property
-    def tags(self) -> list[Tag]:
-        doc = self.doc
-        return doc.tags if doc else []
+        for comment in self.comments:
+            self.doc = self.doc if comment.style == "plain" else comment
+        self.tags: list[Tag] = self.doc.tags if self.doc else []
+        self.params: list[Param] = []
+        self.returns: list[Param] = []
+        self.modifiers: list[str] = []
+        self.bases: list[str] = []
+        self.members: list[Declaration] = []
 
     @property
     def body(self) -> bytes:
@@ -119,30 +119,35 @@ class Declaration:
         return f"<{self.kind} {self.signature}>"
 
 
-@dataclass(eq=False, repr=False)
 class SourceFile:
     """A file's exact bytes and what they declare, in source order, members included."""
 
-    path: Path
-    data: bytes
-    declarations: list[Declaration] = field(default_factory=list)
-    imports: list[Import] = field(default_factory=list)
-    pragmas: list[str] = field(default_factory=list)
-    version: Version = LATEST
-    """The compiler whose rules apply."""
-    problem: Problem | None = None
-    header_comments: list[Comment] = field(default_factory=list)
-    """Comments above a pragma or an import."""
-    misplaced_docs: list[int] = field(default_factory=list)
-    """Doc comments on parameters, locals and struct members, where `version` rejects those."""
+    def __init__(self, path: Path, data: bytes, problem: Problem | None = None) -> None:
+        self.path = path
+        self.data = data
+        self.problem = problem
+        self.declarations: list[Declaration] = []
+        self.imports: list[Import] = []
+        self.pragmas: list[str] = []
+        self.version: Version = LATEST
+        """The compiler whose rules apply."""
+        self.header_comments: list[Comment] = []
+        """Comments above a pragma or an import."""
+        self.misplaced_docs: list[int] = []
+        """Doc comments on parameters, locals and struct members, where `version` rejects those."""
 
     @cached_property
     def name_counts(self) -> Counter[str]:
         return Counter(declaration.qualified_name for declaration in self.declarations)
 
     @cached_property
+    def code(self) -> bytes:
+        """With spaces where the comments are."""
+        return without_comments(self.data)
+
+    @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(b"\n", self.data))]
+        return [0, *accumulate(map(len, BytesIO(self.data + b" ").readlines()))][:-1]
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

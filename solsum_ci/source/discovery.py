@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from solsum_ci.errors import SolsumError
-from solsum_ci.source.layout import BUILD_MARKERS, Layout
+from solsum_ci.source.layout import BUILD_MARKERS, Layout, markers_in
 
-_NEVER_OWN = re.compile(
-    r"\..*|node_modules|dependencies|vendor|tests?|testing|mocks?|scripts?|(?:test|mock)[-_].*"
-    r"|.*[-_](?:tests?|mocks?)",
-    re.IGNORECASE,
+_NEVER_OWN = (
+    r"(?i)\..*|node_modules|dependencies|vendor|tests?|testing|mocks?|scripts?|(?:test|mock)[-_].*"
+    r"|.*[-_](?:tests?|mocks?)"
 )
 _NOT_OWN_AT_ROOT = frozenset(["lib", "out", "artifacts", "cache", "broadcast", "certora"])
-_TEST_FILE = re.compile(r".*\.[ts]\.sol|Mock[A-Z0-9].*|.*[a-z0-9]Mock(?:Upgradeable)?\.sol")
+_TEST_FILE = r".*\.[ts]\.sol|Mock[A-Z0-9].*|.*[a-z0-9]Mock(?:Upgradeable)?\.sol"
 
 
 class Discovery:
     def __init__(self, root: Path, excluded: Callable[[Path], bool]) -> None:
         self._root = root
         self._excluded = excluded
+        self._in_sources: dict[tuple[Path, Path], bool] = {}
         self._layouts: dict[Path, Layout | None] = {}
 
     def find(self, named: Sequence[Path], force_exclude: bool = False) -> list[Path]:
@@ -40,7 +40,7 @@ class Discovery:
                 found.append(path)
             elif not force_exclude:
                 raise SolsumError(f"{given} is not a Solidity file: its name must end in .sol.")
-        return sorted(set(found))
+        return sorted(set(found), key=str)
 
     def _walk(self, start: Path, force_exclude: bool) -> Iterator[Path]:
         ignored = _git_ignored(start)
@@ -50,7 +50,8 @@ class Discovery:
             if path in ignored or self._is_foreign(path, is_folder):
                 return False
             return is_folder or (
-                (start_excluded or not self._excluded(path)) and self._is_in_sources(path, start)
+                (start_excluded or not self._excluded(path))
+                and self._is_in_sources(path.parent, start)
             )
 
         unlisted: list[OSError] = []
@@ -67,38 +68,42 @@ class Discovery:
         return (
             self._excluded(path)
             or any(step in ignored or self._is_foreign(step, step.is_dir()) for step in steps)
-            or (not path.is_dir() and not self._is_in_sources(path, self._root))
+            or (not path.is_dir() and not self._is_in_sources(path.parent, self._root))
         )
 
     def _is_foreign(self, path: Path, is_folder: bool) -> bool:
         if not is_folder:
-            return bool(_TEST_FILE.fullmatch(path.name))
+            return bool(re.fullmatch(_TEST_FILE, path.name))
         layout = self._layout(path.parent)
         if layout and any(source.is_relative_to(path) for source in layout.source_folders):
             return False
         if layout and (path.name in _NOT_OWN_AT_ROOT or path in layout.library_folders):
             return True
-        return bool(_NEVER_OWN.fullmatch(path.name)) or (path / ".git").is_file()
+        return bool(re.fullmatch(_NEVER_OWN, path.name)) or (path / ".git").is_file()
 
-    def _is_in_sources(self, path: Path, start: Path) -> bool:
-        """Whether the file lies in a source folder of its project, if that has any."""
-        for folder in path.parents:
-            if layout := self._layout(folder):
-                sources = layout.source_folders
-                return not sources or any(source in path.parents for source in sources)
-            if folder == start:
-                break
-        return True
+    def _is_in_sources(self, folder: Path, start: Path) -> bool:
+        """Whether the folder lies in a source folder of its project, if that has any."""
+        if (folder, start) not in self._in_sources:
+            below_start = (folder, *folder.parents)[
+                : max(0, len(folder.parts) - len(start.parts) + 1)
+            ]
+            layout = next(filter(None, map(self._layout, below_start)), None)
+            sources = layout.source_folders if layout else []
+            self._in_sources[folder, start] = not sources or any(
+                map(folder.is_relative_to, sources)
+            )
+        return self._in_sources[folder, start]
 
     def _layout(self, folder: Path) -> Layout | None:
         if folder not in self._layouts:
-            is_root = any(os.path.exists(f"{folder}/{marker}") for marker in BUILD_MARKERS)
+            is_root = markers_in(folder) & BUILD_MARKERS
             self._layouts[folder] = Layout(folder) if is_root else None
         return self._layouts[folder]
 
 
 def _git_ignored(folder: Path) -> set[Path]:
-    from solsum_ci.git import listed_files
+    from solsum_ci.git import listed_files, work_tree
 
+    # From the top, since git fails on these options inside a folder that it ignores.
     options = "--others", "--ignored", "--exclude-standard", "--directory"
-    return set(listed_files(folder, *options))
+    return set(listed_files(work_tree(folder) or folder, *options))

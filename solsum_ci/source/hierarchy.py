@@ -7,12 +7,13 @@ from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
 from solsum_ci.source.lexer import code_tokens
 from solsum_ci.source.project import Project
 
+_PLAIN_TYPES = ("address", "uint", "bytes", "bool", "string")
 _ALIASES = {"uint": "uint256", "int": "int256", "byte": "bytes1"}
-_ELEMENTARY = re.compile(
+_ELEMENTARY = (
     r"u?int\d*|bytes?\d*|u?fixed[\dx]*|address|bool|string|mapping|function|returns|external"
     r"|internal|view|pure|payable|memory|calldata|storage"
 )
-_TYPE_PART = re.compile(r"\[([^\[\]]+)\]|[A-Za-z_$][\w$.]*")
+_TYPE_PART = r"\[([^\[\]]+)\]|[A-Za-z_$][\w$.]*"
 _OVERRIDABLE = {"function": "function", "variable": "function", "modifier": "modifier"} | {
     kind: kind for kind in ("receive", "fallback")
 }
@@ -96,10 +97,10 @@ class Hierarchy:
 
     def returns(self, declaration: Declaration) -> list[Param] | None:
         """A getter spreads a struct into its members. None if its type cannot be found."""
-        if declaration.kind != "variable":
+        if declaration.kind != "variable" or not declaration.is_public:
             return declaration.returns
         type_name = declaration.returns[0].type
-        if _ELEMENTARY.fullmatch(re.split("[ (]", type_name)[0]):
+        if re.fullmatch(_ELEMENTARY, type_name.replace("(", " ").partition(" ")[0]):
             return declaration.returns
         definition = self.resolve(type_name, declaration)
         if definition is None or definition.kind != "struct":
@@ -116,7 +117,12 @@ class Hierarchy:
         if _OVERRIDABLE[member.kind] != "function":
             return True
         return len(member.params) == len(other.params) and all(
-            self._canonical(ours.type, member) == self._canonical(theirs.type, other)
+            (
+                ours.type == theirs.type
+                and ours.type.rstrip("[]").isalnum()
+                and ours.type.startswith(_PLAIN_TYPES)
+            )
+            or self._canonical(ours.type, member) == self._canonical(theirs.type, other)
             for ours, theirs in zip(member.params, other.params, strict=True)
         )
 
@@ -124,12 +130,12 @@ class Hierarchy:
         def replace(match: re.Match[str]) -> str:
             if match[1]:
                 return f"[{self._length(match[1], user)}]"
-            if _ELEMENTARY.fullmatch(match[0]):
+            if re.fullmatch(_ELEMENTARY, match[0]):
                 return _ALIASES.get(match[0], match[0])
             definition = self.resolve(match[0], user)
             return definition.qualified_name if definition else match[0].rpartition(".")[2]
 
-        return _TYPE_PART.sub(replace, type_name.replace("address payable", "address"))
+        return re.sub(_TYPE_PART, replace, type_name.replace("address payable", "address"))
 
     def _length(self, text: str, user: Declaration) -> str:
         if constant := self.resolve(text, user):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from solsum_ci.source.layout import Layout
 
-_REMAPPING = re.compile(r"(?:([^:=]*):)?([^=]+)=(.*)")
+_REMAPPING = r"(?:([^:=]*):)?([^=]+)=(.*)"
 _LIBRARY_DEPTH = 4
 
 
@@ -23,7 +23,7 @@ def parse_remappings(lines: list[str], root: Path) -> list[Remapping]:
     """Contexts and targets come back absolute. Lines that are no remapping are passed over."""
     remappings = []
     for line in lines:
-        if not line.lstrip().startswith("#") and (match := _REMAPPING.fullmatch(line.strip())):
+        if not line.lstrip().startswith("#") and (match := re.fullmatch(_REMAPPING, line.strip())):
             context, prefix, target = (part.strip() for part in match.groups(""))
             # Foundry supplies the slash that one of the two sides lacks.
             target += "/" if prefix.endswith("/") else ""
@@ -35,13 +35,22 @@ def parse_remappings(lines: list[str], root: Path) -> list[Remapping]:
 class ImportResolver:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._real_folders: dict[str, Path] = {}
         self._declared = parse_remappings(layout.remappings, layout.root)
 
     def resolve(self, imported: str, importer: Path) -> Path | None:
         for candidate in self._candidates(imported, importer):
             if os.path.isfile(candidate):
-                return Path(os.path.realpath(candidate))
+                return self.real_path(candidate)
         return None
+
+    def real_path(self, path: str) -> Path:
+        folder, name = os.path.split(path)
+        if os.path.islink(path):
+            return Path(os.path.realpath(path))
+        if folder not in self._real_folders:
+            self._real_folders[folder] = Path(os.path.realpath(folder))
+        return self._real_folders[folder] / name
 
     def _candidates(self, imported: str, importer: Path) -> Iterator[str]:
         if imported.startswith(("./", "../")):

@@ -1,7 +1,6 @@
 """The docs that a declaration ends up with, once solc has copied the inherited ones."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
 
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, Param
 from solsum_ci.source.hierarchy import Hierarchy, may_override
@@ -11,20 +10,25 @@ from solsum_ci.source.tags import is_checked, tag_is_legal
 AUTOMATIC_INHERITANCE = (0, 6, 11)
 
 
-@dataclass(slots=True)
 class Docs:
-    tags: list[Tag]
-    """Its own tags, then the inherited ones. An inherited `@param` keeps the base's name."""
-    returns: list[Param] | None
-    """None where a getter's type cannot be found."""
     base: Declaration | None = None
     """Where the inherited tags come from."""
-    inheritdoc_fault: str = ""
+    inheritdoc_fault = ""
     """Why solc rejects the `@inheritdoc`."""
-    unresolved: list[str] = field(default_factory=list)
+    unresolved: Sequence[str] = ()
     """Imports that cannot be found and may hold docs for it."""
-    param_names: list[str] = field(default_factory=list)
-    """The name by which `tags` know each parameter."""
+
+    def __init__(self, tags: list[Tag], params: list[Param], returns: list[Param] | None) -> None:
+        self.tags = tags
+        """Its own tags, then the inherited ones. An inherited `@param` keeps the base's name."""
+        self.params = params
+        """The parameters under the names by which `tags` know them."""
+        self.returns = returns
+        """None where a getter's type cannot be found."""
+
+    @property
+    def param_names(self) -> list[str]:
+        return [param.name for param in self.params]
 
 
 class Inheritance:
@@ -37,9 +41,14 @@ class Inheritance:
         self._docs: dict[Declaration, Docs] = {}
 
     def docs(self, declaration: Declaration) -> Docs:
+        if declaration in self._docs:
+            return self._docs[declaration]
+        self._docs[declaration] = docs = self._own_docs(declaration)
+        if docs.base is None:
+            return docs
         # A loop, since a chain of overrides can be deeper than Python's stack.
-        chain: list[Declaration] = []
-        link: Declaration | None = declaration
+        chain = [declaration]
+        link: Declaration | None = docs.base
         while link and link not in self._docs:
             self._docs[link] = self._own_docs(link)
             chain.append(link)
@@ -47,16 +56,20 @@ class Inheritance:
         for heir in reversed(chain):
             if base := self._docs[heir].base:
                 _copy_missing(self._docs[base], self._docs[heir])
-        return self._docs[declaration]
+        return docs
 
     def _own_docs(self, declaration: Declaration) -> Docs:
         own, hierarchy = declaration.tags + self._planned.get(declaration, []), self.hierarchy
-        names = [param.name for param in declaration.params]
-        docs = Docs(list(own), hierarchy.returns(declaration), param_names=names)
+        docs = Docs(own, declaration.params, hierarchy.returns(declaration))
         references = [tag.text for tag in own if tag.name == "inheritdoc"]
         if references and is_checked(declaration) and tag_is_legal(declaration, "inheritdoc"):
             self._follow(references, declaration, docs)
-        elif not own and declaration.parent and may_override(declaration):
+        elif (
+            not own
+            and declaration.parent
+            and declaration.parent.bases
+            and may_override(declaration)
+        ):
             bases = hierarchy.overridden(declaration)
             if declaration.overrides or (declaration.is_public and declaration.kind != "modifier"):
                 docs.unresolved = hierarchy.unresolved(declaration.parent)
@@ -101,7 +114,7 @@ def _copy_missing(base: Docs, heir: Docs) -> None:
     present = {tag.name for tag in heir.tags} | {"inheritdoc"}
     copied = [t for t in base.tags if t.name not in present and not t.name.startswith("custom")]
     if "param" not in present:
-        heir.param_names = base.param_names
+        heir.params = base.params
     names = zip(base.returns or [], heir.returns or [], strict=False)
     for tag in copied:
         if tag.name == "return" and (pair := next(names, None)):
@@ -115,4 +128,4 @@ def _renamed(tag: Tag, old: str, new: str) -> Tag:
     if tag.first_word == new:
         return tag
     text = tag.text[len(tag.first_word) + 1 :] if old and tag.text != tag.first_word else tag.text
-    return replace(tag, text=f"{new} {text}" if new else text)
+    return tag._replace(text=f"{new} {text}" if new else text)

@@ -3,6 +3,7 @@
 The configuration is only read, never run: Hardhat's is searched for literals.
 """
 
+import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,14 @@ _HARDHAT_CONFIGS = [
     f"hardhat.config.{ending}" for ending in ("ts", "js", "cjs", "mjs", "cts", "mts")
 ]
 BUILD_MARKERS = frozenset(["foundry.toml", "remappings.txt", "soldeer.toml", *_HARDHAT_CONFIGS])
-_OTHER_MARKERS = frozenset(["solsum.toml", "package.json", ".git"])
+_MARKERS = BUILD_MARKERS | {"solsum.toml", "package.json", ".git"}
+
+
+def markers_in(folder: Path) -> frozenset[str]:
+    try:
+        return _MARKERS.intersection(os.listdir(folder))
+    except OSError:
+        return frozenset()
 
 
 def find_root(folder: Path, fallback: Path) -> Path:
@@ -24,11 +32,12 @@ def find_root(folder: Path, fallback: Path) -> Path:
     for candidate in (folder, *folder.parents):
         if candidate.name == "node_modules":
             break
-        if any((candidate / marker).exists() for marker in BUILD_MARKERS):
+        markers = markers_in(candidate)
+        if markers & BUILD_MARKERS:
             return candidate
-        if other is None and any((candidate / marker).exists() for marker in _OTHER_MARKERS):
+        if other is None and markers:
             other = candidate
-        if (candidate / ".git").exists():
+        if ".git" in markers:
             break
     return other or (fallback if folder.is_relative_to(fallback) else folder)
 
@@ -100,5 +109,5 @@ class Layout:
     def pinned_versions(self) -> list[Version]:
         pattern = r"""\b(?:version|solidity)["']?\s*:\s*["'](0\.\d+\.\d+)["']"""
         named = self.setting("solc") + self.setting("solc_version")
-        named += re.findall(pattern, self.hardhat)
+        named += re.findall(pattern, self.hardhat) if self.hardhat else []
         return [version for text in named if (version := parse_version(text))]

@@ -1,23 +1,20 @@
 """Reads doc comments into tags the way solc does, quirks included."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from solsum_ci.source.versions import LATEST, Version
 
-_SLASHED_LINE = re.compile(rb"///([^\r\n]*)")
-_BLOCK_LINE = re.compile(rb"[^ \t\r\n][^\r\n]*")
-_TAG_NAME = re.compile(r"@([^ \t\n]*)[ \t\n]?")
-_PARAM_NAME = re.compile(r"[ \t]*([A-Za-z_$][\w$]*|)[ \t]*", re.ASCII)
-_OLD_PARAM_NAME = re.compile(r"[ \t]*([^ \t]*)[ \t]*")
+_PARAM_NAME = r"(?a)[ \t]*([A-Za-z_$][\w$]*|)[ \t]*"
+_OLD_PARAM_NAME = r"[ \t]*([^ \t]*)[ \t]*"
 ENDS_RUNS_AT_CRLF = ((0, 4, 25), (0, 4, 26))
+_STAR = ord("*")
 _NEW_SCANNER = (0, 6, 9)
 SUMMARY_TAGS = ("notice", "dev")
 
 
-@dataclass(slots=True)
-class Tag:
+class Tag(NamedTuple):
     """One tag. `start` and `end` are the byte offsets of its first and last line of text."""
 
     name: str
@@ -35,15 +32,14 @@ class Tag:
         return self.text.replace("\t", " ").partition(" ")[0]
 
 
-@dataclass(slots=True)
-class Comment:
+class Comment(NamedTuple):
     """A doc comment (`style` is `line` or `block`) or an ordinary one (`plain`)."""
 
     style: str
     start: int
     end: int
-    tags: list[Tag] = field(default_factory=list)
-    cut_lines: list[int] = field(default_factory=list)
+    tags: list[Tag]
+    cut_lines: list[int]
     """Lines whose words before an `@` solc throws away."""
 
 
@@ -51,12 +47,17 @@ def read_comments(data: bytes, start: int, end: int, version: Version = LATEST) 
     """The comments in a stretch that holds no code. A run of `///` lines is one comment."""
     comments = []
     for match in _comment_pattern(version).finditer(data, start, end):
-        comment = Comment(match.lastgroup or "plain", *match.span())
-        if comment.style != "plain":
-            lines = _slashed_lines if comment.style == "line" else _block_lines
-            _read_tags(lines(data, *match.span(), version < _NEW_SCANNER), comment, version)
+        start, end = match.span()
+        comment = Comment(match.lastgroup or "plain", start, end, [], [])
+        if match.lastgroup:
+            lines = _slashed_lines if match.lastgroup == "line" else _block_lines
+            _read_tags(lines(data, start, end, version < _NEW_SCANNER), comment, version)
         comments.append(comment)
     return comments
+
+
+def says_something(tag: Tag) -> bool:
+    return bool(tag.text.strip("* \t"))
 
 
 def prose(text: str) -> str:
@@ -86,69 +87,78 @@ def _comment_pattern(version: Version) -> re.Pattern[bytes]:
     if version in ENDS_RUNS_AT_CRLF:
         gap = rb"\n\s*"
     run = rb"%b[^\r\n]*(?:%b%b[^\r\n]*)*" % (slashes, gap, slashes)
-    return re.compile(rb"(?s)(?P<line>%b)|(?P<block>%b.*?\*/)|//[^\r\n]*|/\*.*?\*/" % (run, stars))
+    rest = rb"[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
+    return re.compile(rb"(?P<line>%b)|(?P<block>%b%b)|//[^\r\n]*|/\*%b" % (run, stars, rest, rest))
 
 
 def _slashed_lines(data: bytes, start: int, end: int, old: bool) -> list[_Line]:
-    first, *rest = [(m[1].decode(), *m.span(1)) for m in _SLASHED_LINE.finditer(data, start, end)]
-    return [
-        (first[0].lstrip(" \t"), first[1], first[2]),
-        *(line for line in rest if old or line[0]),
-    ]
+    lines: list[_Line] = []
+    for line in data[start:end].splitlines(keepends=True):
+        margin, slashes, text = line.rstrip(b"\r\n").partition(b"///")
+        if slashes and (text or old or not lines):
+            left = start + len(margin) + 3
+            lines.append((text.decode(), left, left + len(text)))
+        start += len(line)
+    lines[0] = (lines[0][0].lstrip(" \t"), lines[0][1], lines[0][2])
+    return lines
 
 
 def _block_lines(data: bytes, start: int, end: int, old: bool) -> list[_Line]:
     lines: list[_Line] = []
-    after_bare_star = False
-    for index, match in enumerate(_BLOCK_LINE.finditer(data, start + 3, end - 2)):
-        text, (left, right) = match[0].decode(), match.span()
-        on_opening_line = index == 0 and not data[start + 3 : left].strip(b" \t")
+    position, is_whole = start + 3, True
+    for line in data[position : end - 2].splitlines(keepends=True):
+        text = line.lstrip(b" \t")
+        position += len(line)
+        left = position - len(text)
         # The old scanner takes the character after a star for a space, even a line feed.
-        taken_whole, after_bare_star = after_bare_star, old and data[left : right + 1] == b"*\n"
-        if text[0] == "*" and not on_opening_line and not taken_whole:
-            if text[:2] == "**" or (text == "*" and right == end - 2):
+        has_margin, is_whole = not is_whole, old and text == b"*\n"
+        if not (text := text.rstrip(b"\r\n")):
+            continue
+        right = left + len(text)
+        if has_margin and text[0] == _STAR:
+            if text[1] == _STAR if len(text) > 1 else right == end - 2:
                 # solc glues a row of stars, the one of `**/` too, to the line before.
-                before, left, right = lines.pop() if lines else ("", left, right)
-                text, right = before + text, right if text == "*" else match.end()
+                before, left, stop = lines.pop() if lines else ("", left, right)
+                text, right = before.encode() + text, stop if text == b"*" else right
             else:
                 text, left = text[1 + old :], left + 1
         if text:
-            lines.append((text, left, right))
+            lines.append((text.decode("utf-8", "replace"), left, right))
     return lines
 
 
 def _read_tags(lines: list[_Line], comment: Comment, version: Version) -> None:
-    tags = comment.tags
-    if len(lines) == 1 and not lines[0][0]:
+    tags, remaining = comment.tags, iter(lines)
+    if not lines or (len(lines) == 1 and not lines[0][0]):
         return
-    remaining, param_name = iter(lines), _PARAM_NAME if version >= (0, 5, 0) else _OLD_PARAM_NAME
+    # The open tag's text grows in `parts`, and the tag is made when the next one begins.
+    parts: list[str] = []
+    name, first, last, param, implicit, malformed = "notice", lines[0][1], 0, "", True, False
     for text, start, end in remaining:
-        opener = _TAG_NAME.search(text)
-        if opener is None:
-            if tags:
-                _continue(tags[-1], text, end)
-            else:
-                tags.append(Tag("notice", text.lstrip(" \t"), start, end, implicit=True))
-            continue
-        if any(map(str.isalnum, text[: opener.start()])):
-            comment.cut_lines.append(start)
-        name, rest = opener[1], text[opener.end() :]
-        if opener.end(1) == len(text):
-            # A tag that ends its line takes the next line as its text, tag or not.
-            following = next(remaining, None)
-            if following is None and version < (0, 6, 11):
-                tags.append(Tag(name, "", start, end, malformed=True))
-                break
-            rest, _, end = following or ("", start, end)
-        if tags and not name:
-            _continue(tags[-1], rest, end)
-        elif name == "param" and (head := param_name.match(rest)):
-            description = rest[head.end() :]
-            tags.append(Tag(name, description, start, end, head[1], malformed=not description))
-        else:
-            tags.append(Tag(name, rest.lstrip(" \t"), start, end))
-
-
-def _continue(tag: Tag, text: str, end: int) -> None:
-    tag.text += text if text[:1] in " \t" else " " + text
-    tag.end = end
+        if "@" in text:
+            before, _, after = text.partition("@")
+            if len(before) > 1 or before.isalnum():
+                comment.cut_lines.extend([start] * any(map(str.isalnum, before)))
+            opened = after.replace("\t", " ").partition(" ")[0]
+            text, following = after[len(opened) + 1 :], None
+            if opened == after:
+                # A tag that ends its line takes the next line as its text, tag or not.
+                following = next(remaining, None)
+                text, _, end = following or ("", start, end)
+            if opened or not parts:
+                if parts:
+                    tags.append(Tag(name, "".join(parts), first, last, param, implicit, malformed))
+                name, first, param, implicit, parts = opened, start, "", False, []
+                malformed = opened == after and not following and version < (0, 6, 11)
+                if name == "param":
+                    head = re.match(_PARAM_NAME if version >= (0, 5, 0) else _OLD_PARAM_NAME, text)
+                    param, text = (head[1], text[head.end() :]) if head else ("", text)
+                    malformed = not text
+        if not parts:
+            text = text.lstrip(" \t")
+        elif text[:1] not in " \t":
+            text = " " + text
+        parts.append(text)
+        last = end
+    if parts:
+        tags.append(Tag(name, "".join(parts), first, last, param, implicit, malformed))

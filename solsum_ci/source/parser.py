@@ -11,13 +11,12 @@ from solsum_ci.source.declarations import (
     Declaration,
     Import,
     Param,
-    Problem,
     SourceFile,
 )
 from solsum_ci.source.lexer import COMMENT_OR_STRING, code_tokens
 from solsum_ci.source.natspec import read_comments
-from solsum_ci.source.syntax import MAX_BYTES, parse_tree, refusal
-from solsum_ci.source.versions import Version, allowed_releases, allows
+from solsum_ci.source.syntax import Syntax, parse_syntax, read_syntaxes
+from solsum_ci.source.versions import Version, newest_allowed
 
 _KINDS = {
     "contract_declaration": "contract",
@@ -37,31 +36,32 @@ _KINDS = {
 }
 _PARAMETERS = ("parameter", "event_parameter", "error_parameter", "struct_member")
 _MUTABILITY = ("state_mutability", "payable", "constant", "immutable")
-_DOC_BEFORE_CODE = re.compile(
-    rb"(?P<doc>///(?!/)|/\*\*(?![*/]).*?\*/)(?:(?<=///)[^\r\n]*)?(?:\s|//[^\r\n]*|/\*.*?\*/)*+|"
-    + COMMENT_OR_STRING.pattern,
-    re.DOTALL,
+_DOC_BEFORE_CODE = (
+    rb"(?s)(?P<doc>///(?!/)[^\r\n]*|/\*\*(?![*/]).*?\*/)(?:\s|//[^\r\n]*|/\*.*?\*/)*+|"
+    + COMMENT_OR_STRING
 )
-_SPACE_BESIDE_SYMBOL = re.compile(r" (?![\w$])|(?<![\w$]) ")
+_SPACE_BESIDE_SYMBOL = r" (?![\w$])|(?<![\w$]) "
+_MAX_REMEMBERED_PARAMS = 50_000
+# Most parameters, such as `uint256 amount`, have been seen before.
+_params_by_text: dict[bytes, Param] = {}
 
 
-def read_file(path: Path, pinned: Sequence[Version] = ()) -> SourceFile:
-    """Never raises: what is wrong with the file is in its `problem`."""
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(min(path.stat().st_size, MAX_BYTES) + 1)
-    except OSError as error:
-        reason = f"The file cannot be read: {error.strerror}. Check the path and its permissions."
-        return SourceFile(path, b"", problem=Problem(0, reason))
-    return parse(path, data, pinned)
+def read_files(paths: Sequence[Path], pinned: Sequence[Version] = ()) -> list[SourceFile]:
+    """Never raises: what is wrong with a file is in its `problem`."""
+    pairs = zip(paths, read_syntaxes(paths), strict=True)
+    return [_from_syntax(path, syntax, pinned) for path, syntax in pairs]
 
 
 def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile:
     """`pinned` are the project's compilers. If none fits, the pragma's newest rules."""
-    file = SourceFile(path, data, problem=refusal(data))
-    if file.problem:
+    return _from_syntax(path, parse_syntax(data), pinned)
+
+
+def _from_syntax(path: Path, syntax: Syntax, pinned: Sequence[Version]) -> SourceFile:
+    data, root, problem = syntax
+    file = SourceFile(path, data, problem)
+    if root is None:
         return file
-    root, file.problem = parse_tree(data)
     nodes = root.children
     for node in nodes:
         if node.type == "import_directive":
@@ -70,8 +70,7 @@ def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile
             words = _text(node, data).removeprefix("pragma").strip(" ;")
             if words.startswith("solidity"):
                 file.pragmas.append(words.removeprefix("solidity"))
-    fitting = [v for v in pinned if all(allows(pragma, v) for pragma in file.pragmas)]
-    file.version = max(fitting) if fitting else allowed_releases(file.pragmas)[-1]
+    file.version = newest_allowed(file.pragmas, pinned)
     _read_declarations(nodes, file, None)
     if (0, 7, 0) <= file.version <= (0, 8, 3):
         file.misplaced_docs = _docs_on_local_variables(root, data)
@@ -80,7 +79,7 @@ def parse(path: Path, data: bytes, pinned: Sequence[Version] = ()) -> SourceFile
 
 def _docs_on_local_variables(root: Node, data: bytes) -> list[int]:
     offsets = []
-    for match in _DOC_BEFORE_CODE.finditer(data):
+    for match in re.finditer(_DOC_BEFORE_CODE, data):
         node = (
             root.descendant_for_byte_range(match.end(), match.end() + 1) if match["doc"] else None
         )
@@ -102,7 +101,7 @@ def _text(node: Node, data: bytes) -> str:
 
 def _compact(node: Node, data: bytes) -> str:
     text = _text(node, data)
-    return _SPACE_BESIDE_SYMBOL.sub("", text) if " " in text else text
+    return re.sub(_SPACE_BESIDE_SYMBOL, "", text) if " " in text else text
 
 
 def _read_import(node: Node, data: bytes) -> Import:
@@ -133,20 +132,7 @@ def _read_declarations(nodes: list[Node], file: SourceFile, parent: Declaration 
         if node_type == "comment":
             continue
         if kind := _KINDS.get(node_type):
-            start = node.start_byte
-            comments = read_comments(file.data, code_end, start, file.version)
-            declaration = Declaration(
-                kind,
-                kind,
-                file,
-                parent,
-                len(file.declarations),
-                code_end,
-                start,
-                node.end_byte,
-                start,
-                comments,
-            )
+            declaration = Declaration(kind, file, parent, code_end, node.start_byte, node.end_byte)
             file.declarations.append(declaration)
             if parent:
                 parent.members.append(declaration)
@@ -160,16 +146,19 @@ def _read_declarations(nodes: list[Node], file: SourceFile, parent: Declaration 
 def _read_parts(node: Node, declaration: Declaration) -> None:
     data = declaration.file.data
     listed = declaration.params
-    for child in node.children:
+    # These kinds have no keyword of interest that is not a named node.
+    is_plain = declaration.kind in ("function", "event", "error")
+    for child in node.named_children if is_plain else node.children:
         part = child.type
         if part in _PARAMETERS:
             listed.append(_read_param(child, data))
         elif part == "identifier":
-            declaration.name, declaration.name_start = _text(child, data), child.start_byte
+            declaration.name_start = start = child.start_byte
+            declaration.name = data[start : child.end_byte].decode()
         elif part in ("visibility", "public", "internal"):
-            declaration.visibility = _text(child, data)
+            declaration.visibility = data[child.start_byte : child.end_byte].decode()
         elif part in _MUTABILITY:
-            declaration.mutability = _text(child, data)
+            declaration.mutability = data[child.start_byte : child.end_byte].decode()
         elif part in ("function_body", "expression"):
             declaration.body_start = child.start_byte
         elif part == "return_type_definition":
@@ -212,10 +201,19 @@ def _apply_defaults(declaration: Declaration) -> None:
 
 
 def _read_params(node: Node, data: bytes) -> list[Param]:
-    return [_read_param(child, data) for child in node.children if child.type in _PARAMETERS]
+    return [_read_param(child, data) for child in node.named_children if child.type in _PARAMETERS]
 
 
-def _read_param(node: Node, data: bytes, name: str = "name", type_: str = "type") -> Param:
+def _read_param(node: Node, data: bytes) -> Param:
+    text = data[node.start_byte : node.end_byte]
+    if (param := _params_by_text.get(text)) is None:
+        if len(_params_by_text) > _MAX_REMEMBERED_PARAMS:
+            _params_by_text.clear()
+        _params_by_text[text] = param = _read_fields(node, data, "name", "type")
+    return param
+
+
+def _read_fields(node: Node, data: bytes, name: str, type_: str) -> Param:
     name_node, type_node = node.child_by_field_name(name), node.child_by_field_name(type_)
     return Param(
         _text(name_node, data) if name_node else "", _compact(type_node, data) if type_node else ""
@@ -226,8 +224,8 @@ def _read_getter(type_node: Node, variable: Declaration) -> None:
     data, value_name = variable.file.data, ""
     while True:
         if value := type_node.child_by_field_name("value_type"):
-            variable.params.append(_read_param(type_node, data, "key_identifier", "key_type"))
-            value_name = _read_param(type_node, data, "value_identifier", "value_type").name
+            variable.params.append(_read_fields(type_node, data, "key_identifier", "key_type"))
+            value_name = _read_fields(type_node, data, "value_identifier", "value_type").name
         elif (value := type_node.child(0)) and value.type == "type_name":
             variable.params.append(Param("", "uint256"))
         else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from solsum_ci.source.declarations import Declaration, Import, SourceFile
 from solsum_ci.source.imports import ImportResolver
 from solsum_ci.source.layout import Layout
-from solsum_ci.source.parser import read_file
+from solsum_ci.source.parser import read_files
 
 Symbol = Declaration | SourceFile
 
@@ -16,15 +16,22 @@ class Project:
         self.layout = layout
         self.files: dict[Path, SourceFile] = {}
         self._resolver = ImportResolver(layout)
-        self._targets: dict[tuple[Path, str], SourceFile | None] = {}
+        self._targets: dict[tuple[SourceFile, str], SourceFile | None] = {}
         self._top_level: dict[SourceFile, dict[str, Declaration]] = {}
         self._lookups: dict[tuple[SourceFile, str], tuple[Symbol | None, list[str]]] = {}
 
     def file(self, path: Path) -> SourceFile:
         """`path` must be a real path, so that one file is never two."""
         if path not in self.files:
-            self.files[path] = read_file(path, self.layout.pinned_versions)
+            (self.files[path],) = read_files([path], self.layout.pinned_versions)
         return self.files[path]
+
+    def load(self, paths: Iterable[Path]) -> list[SourceFile]:
+        """Quicker than `file` for many, and follows links."""
+        real = [self._resolver.real_path(str(path)) for path in paths]
+        unread = [path for path in dict.fromkeys(real) if path not in self.files]
+        self.files.update(zip(unread, read_files(unread, self.layout.pinned_versions), strict=True))
+        return [self.files[path] for path in real]
 
     def revised(self, files: Iterable[SourceFile]) -> "Project":
         """The same project with other contents for some files."""
@@ -37,7 +44,7 @@ class Project:
         return [f for f in self.files.values() if not f.problem and f.path.read_bytes() != f.data]
 
     def imported(self, file: SourceFile, statement: Import) -> SourceFile | None:
-        key = file.path.parent, statement.path
+        key = file, statement.path
         if key not in self._targets:
             path = self._resolver.resolve(statement.path, file.path)
             self._targets[key] = self.file(path) if path else None

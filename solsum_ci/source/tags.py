@@ -12,7 +12,7 @@ _RETURN_REJECTED_FROM = {
     "modifier": (0, 7, 6),
     "event": (0, 8, 36),
 }
-_CUSTOM = re.compile(r"custom:[a-z][a-z-]*")
+_CUSTOM = r"custom:[a-z][a-z-]*"
 
 
 def is_checked(declaration: Declaration) -> bool:
@@ -39,7 +39,7 @@ def tag_is_legal(declaration: Declaration, tag: str) -> bool:
     if not is_checked(declaration) or tag == "dev":
         return True
     if tag.startswith("custom"):
-        return version >= (0, 8, 2) and bool(_CUSTOM.fullmatch(tag))
+        return version >= (0, 8, 2) and bool(re.fullmatch(_CUSTOM, tag))
     if kind in CONTRACT_KINDS:
         return tag in ("title", "author", "notice")
     if kind == "variable":

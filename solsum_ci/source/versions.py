@@ -1,8 +1,9 @@
 """Which compilers a `pragma solidity` admits."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import takewhile
 
 Version = tuple[int, int, int]
 
@@ -12,9 +13,8 @@ RELEASES: list[Version] = [
 ]
 LATEST = RELEASES[-1]
 
-_NUMBER = r"(?:\d{1,9}|[xX*])"
-_CONSTRAINT = re.compile(rf"(\^|~|[<>]=?|=|)\s*({_NUMBER}(?:\s*\.\s*{_NUMBER}){{0,2}})")
-_HYPHEN_RANGE = re.compile(r"([\dxX*.]+)\s*-\s*([\dxX*.]+)")
+_CONSTRAINT = r"(\^|~|[<>]=?|=|)\s*([0-9xX*][0-9xX*.]{0,30})"
+_HYPHEN_RANGE = r"([0-9xX*.]{1,30})\s*-\s*([0-9xX*.]+)"
 
 
 def parse_version(text: str) -> Version | None:
@@ -27,12 +27,11 @@ def format_version(version: Version) -> str:
     return ".".join(map(str, version))
 
 
-@cache
 def allows(pragma: str, version: Version) -> bool:
     """solc's ranges are npm's, except that `^0.0.x` gets no special treatment."""
     return any(
-        all(_holds(operator, text, version) for operator, text in _CONSTRAINT.findall(alternative))
-        for alternative in _HYPHEN_RANGE.sub(r">=\1 <=\2", pragma).split("||")
+        all(_holds(operator, bound, version) for operator, bound in alternative)
+        for alternative in _alternatives(pragma)
     )
 
 
@@ -41,13 +40,31 @@ def allowed_releases(pragmas: Iterable[str]) -> list[Version]:
     return _allowed_releases(frozenset(pragmas))
 
 
+def newest_allowed(pragmas: Sequence[str], preferred: Sequence[Version]) -> Version:
+    """The newest of the preferred that fits, else the newest release that does."""
+    candidates = (*sorted(preferred, reverse=True), *reversed(RELEASES))
+    return next((v for v in candidates if all(allows(pragma, v) for pragma in pragmas)), LATEST)
+
+
 @cache
 def _allowed_releases(pragmas: frozenset[str]) -> list[Version]:
     return [v for v in RELEASES if all(allows(pragma, v) for pragma in pragmas)] or [LATEST]
 
 
-def _holds(operator: str, text: str, version: Version) -> bool:
-    bound = tuple(map(int, re.findall(r"\d+", re.split("[xX*]", text)[0])))
+@cache
+def _alternatives(pragma: str) -> list[list[tuple[str, tuple[int, ...]]]]:
+    """A bound has as many numbers as are given before any wildcard."""
+    spelt_out = re.sub(_HYPHEN_RANGE, r">=\1 <=\2", pragma) if "-" in pragma else pragma
+    return [
+        [
+            (operator, tuple(map(int, takewhile(str.isdigit, text.split(".")[:3]))))
+            for operator, text in re.findall(_CONSTRAINT, alternative)
+        ]
+        for alternative in spelt_out.split("||")
+    ]
+
+
+def _holds(operator: str, bound: tuple[int, ...], version: Version) -> bool:
     head = version[: len(bound)]
     if operator in ("^", "~"):
         fixed = min(len(bound), 1 if operator == "^" and bound[:1] != (0,) else 2)

@@ -82,7 +82,7 @@ def _search(
         tokens = previous.masked_fill(previous >= known, COPIED)
         states = network.embed(memory, tokens, copied_from, anchors)
         states, past = network.decode(states.flatten(0, 1)[:, None], memory, None, past)
-        chances = _next_token_chances(network, states.view(*tokens.shape, -1), memory, lenders)
+        chances = next_token_chances(network, states.view(*tokens.shape, -1), memory, lenders)
         top_chances, top_tokens = chances.topk(size)
         scores, picks = (scores[..., None] + top_chances.log()).flatten(1).topk(size)
         parents, previous = picks // size, top_tokens.flatten(1).gather(1, picks)
@@ -123,9 +123,7 @@ def _search(
     return [[beam for beam in beams if beam[0] > max(beams)[0] - _HOPELESS] for beams in finished]
 
 
-def _next_token_chances(
-    network: Network, states: Tensor, memory: Memory, lenders: Tensor
-) -> Tensor:
+def next_token_chances(network: Network, states: Tensor, memory: Memory, lenders: Tensor) -> Tensor:
     writes, pointed = network.pointer(states, memory)
     written = network.word_logits(states).softmax(-1).mul_(writes)
     chances = torch.nn.functional.pad(written, (0, lenders.shape[1]))

@@ -50,7 +50,7 @@ def patched_files(edits: Iterable[Edit]) -> dict[Target, bytes]:
 class Draft:
     def __init__(self, workspace: Workspace, targets: list[Target]) -> None:
         self.workspace = workspace
-        self.targets = self._originals = sorted(targets, key=lambda target: target.path)
+        self.targets = self._originals = sorted(targets, key=lambda target: str(target.path))
         self._sentences: dict[Place, list[Sentence]] = defaultdict(list)
 
     def findings(self) -> list[Finding]:

@@ -57,7 +57,7 @@ class Fixer:
 
     def _may_edit(self, finding: Finding) -> bool:
         target, config, left_alone = finding.target, self._workspace.config, self._result.left_alone
-        if finding.declaration is None or finding.rule.check_deep:
+        if finding.declaration is None or finding.rule.is_deep:
             return False
         if target not in left_alone:
             frozen = config.frozen(target.path) or config.frozen(target.file.path)

@@ -1,5 +1,6 @@
 """What a set of edits amounts to: the patched files that compile, and the findings that remain."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -58,17 +59,13 @@ class Result:
         kinds = {(place_of(f.declaration), f.rule.id) for f in before.findings if f.declaration}
         edited = {place_of(edit.declaration) for edit in self.edits}
         counted = {place_of(declaration) for _, declaration in before.counted}
-        findings = [f for f in before.findings if not f.declaration or f.rule.check_deep] + [
+        findings = [f for f in before.findings if not f.declaration or f.rule.is_deep] + [
             f
             for f in fresh.findings
             if f.declaration
             and ((place_of(f.declaration), f.rule.id) in kinds or place_of(f.declaration) in edited)
         ]
-        return Report(
-            findings,
-            before.files,
-            {key: done for key, done in fresh.counted.items() if place_of(key[1]) in counted},
-            before.unknown,
-            before.unresolved,
-            before.baselined,
-        )
+        after = copy(before)
+        after.findings = findings
+        after.counted = {k: done for k, done in fresh.counted.items() if place_of(k[1]) in counted}
+        return after

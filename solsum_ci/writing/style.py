@@ -15,6 +15,7 @@ from solsum_ci.source.natspec import SUMMARY_TAGS, Comment, prose
 
 _PRETTIER_CONFIGS = (".prettierrc*", "prettier.config.*", "package.json")
 _NEAREST = 5
+_HABITS_OF_A_KIND = ("summary_tag", "params", "returns", "title")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,11 @@ class HouseStyle:
 
     def habit(self, habit: str, declaration: Declaration) -> Any:
         """None where the repo shows nothing."""
-        for group in _groups(declaration):
+        groups = _groups(declaration)
+        if habit not in _HABITS_OF_A_KIND:
+            # Any comment in the file says more about these than the same kind in other files.
+            groups.sort(key=lambda group: (habit, group, declaration.file) not in self._in_file)
+        for group in groups:
             near = self._in_file.get((habit, group, declaration.file), [])
             middle = bisect_left(near, declaration.start, key=lambda entry: entry[0])
             around = near[max(0, middle - _NEAREST) : middle + _NEAREST]

@@ -10,7 +10,7 @@ from solsum_ci.analysis.call_graph import CallGraph
 from solsum_ci.analysis.graph_formats import picture
 from solsum_ci.resources import render
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
-from solsum_ci.source.lexer import COMMENT_OR_STRING
+from solsum_ci.source.lexer import without_comments
 from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_value
 from solsum_ci.writing.questions import Question
 
@@ -102,5 +102,4 @@ def _code(declaration: Declaration) -> str:
     if declaration.kind in CONTRACT_KINDS:
         members = " ".join(f"{member.kind} {member.name};" for member in declaration.members)
         code = data[declaration.start : declaration.body_start] + f"{{ {members} }}".encode()
-    code = COMMENT_OR_STRING.sub(lambda match: b" " if match["comment"] else match[0], code)
-    return re.sub(r"\s+", " ", code.decode())[:_MAX_CODE]
+    return re.sub(r"\s+", " ", without_comments(code).decode())[:_MAX_CODE]
