@@ -17,7 +17,7 @@ from benchmarks.packages import MODULES, PACKAGES, copy_package, use_all_compile
 from benchmarks.timing import solsum
 from solsum_ci.checking.workspace import Workspace
 from solsum_ci.edits.edit import Splice, apply
-from solsum_ci.source.declarations import Declaration
+from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.natspec import SUMMARY_TAGS, Tag
 
 _SEEDS_OF_A_KIND = 25
@@ -128,7 +128,8 @@ def seed_faults(folder: Path, seed: int) -> dict[tuple[str, str], str]:
         d for file in files for d in file.declarations if d.kind == "function" and d.parent
     ]
     random.Random(seed).shuffle(functions)
-    splices, seeded, taken = defaultdict(list), {}, set()
+    splices: dict[SourceFile, list[Splice]] = defaultdict(list)
+    seeded, taken = {}, set[tuple[SourceFile, int]]()
     for kind, make in reversed(_SEEDS.items()):
         fitting = [
             (f, own) for f in functions if (f.file, f.position) not in taken and (own := make(f))

@@ -1,4 +1,4 @@
-"""The noise of `check`, and how well `fix` keeps to the house style: `python -m benchmarks.style`."""
+"""The noise of `check`, and how `fix` keeps the house style: `python -m benchmarks.style`."""
 
 import random
 import tempfile
