@@ -1,6 +1,7 @@
-from benchmarks import agreement, decoding, speed, stale, style
+from benchmarks import agreement, decoding, scale, speed, stale, style
 
 speed.main([])
+scale.main([])
 decoding.main()
 style.main()
 stale.main()

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from solsum_ci.errors import SolsumError
@@ -11,6 +12,7 @@ from solsum_ci.errors import SolsumError
 def write_atomically(path: Path, data: bytes) -> None:
     temporary = path.with_name(f".solsum-{secrets.token_hex(6)}.tmp")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as stream:
             stream.write(data)
             stream.flush()
@@ -21,4 +23,5 @@ def write_atomically(path: Path, data: bytes) -> None:
     except OSError as error:
         raise SolsumError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()

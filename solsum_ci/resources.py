@@ -28,11 +28,12 @@ def render(template: str, own_folder: Path | None = None, /, **values: object) -
 
 @cache
 def _environment(own_folder: Path | None) -> Environment:
-    from jinja2 import FileSystemLoader, StrictUndefined
+    from jinja2 import FileSystemLoader, StrictUndefined, select_autoescape
     from jinja2.sandbox import SandboxedEnvironment
 
     return SandboxedEnvironment(
         loader=FileSystemLoader([*filter(None, [own_folder]), _DATA / "templates"]),
+        autoescape=select_autoescape(("html.jinja", "svg.jinja")),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -64,11 +64,11 @@ class CallGraph:
                     queue.append(callee)
         return edges
 
-    def tree(self, root: Declaration) -> list[str]:
+    def tree(self, root: Declaration, most_lines: int = _MAX_TREE_LINES) -> list[str]:
         """Each function is unfolded once. Cycles are marked and cut."""
         lines = [root.label]
         for line in self._branches([root], "", {root}):
-            if len(lines) == _MAX_TREE_LINES:
+            if len(lines) == most_lines:
                 return [*lines, "… (cut here)"]
             lines.append(line)
         return lines

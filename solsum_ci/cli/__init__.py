@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Collection
 from importlib import import_module
 
 from solsum_ci import __version__
@@ -14,9 +15,11 @@ COMMANDS = {
     "check": "list missing and wrong NatSpec",
     "fix": "write the missing NatSpec",
     "explain": "describe a function, or a contract's entry points, in plain words",
+    "report": "write an HTML report and a coverage badge",
     "train": "fine-tune the model on your own comments",
     "init": "write a solsum.toml that fits the repo",
     "github": "post the edits to a pull request",
+    "completion": "print a shell's completion script",
 }
 _EXTRA_PACKAGES = (
     "torch",
@@ -32,21 +35,28 @@ _EXTRA_PACKAGES = (
 )
 
 
-def main(argv: list[str] | None = None) -> int:
-    """Returns 0 if clean, 1 if findings remain, and 2 if the tool could not do its job."""
-    argv = sys.argv[1:] if argv is None else argv
+def build_parser(
+    commands: Collection[str] = COMMANDS, complete: bool = True
+) -> argparse.ArgumentParser:
+    """Only a `complete` parser knows the commands' options, which means loading their modules."""
     description = "Keeps a Solidity repo's NatSpec complete and true."
     parser = argparse.ArgumentParser("solsum-ci", description=description)
     parser.add_argument("--version", action="version", version=f"solsum-ci {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in argv[:1] if argv[:1] and argv[0] in COMMANDS else COMMANDS:
-        summary = COMMANDS[name]
-        command = commands.add_parser(name, help=summary, description=summary)
-        if argv[:1] == [name]:
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in commands:
+        command = subparsers.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        if complete:
             module = import_module(f"solsum_ci.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    arguments = parser.parse_args(argv)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Returns 0 if clean, 1 if findings remain, and 2 if the tool could not do its job."""
+    argv = sys.argv[1:] if argv is None else argv
+    named = [name for name in argv[:1] if name in COMMANDS]
+    arguments = build_parser(named or COMMANDS, complete=bool(named)).parse_args(argv)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

@@ -16,7 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_since_argument(parser)
     add = parser.add_argument
     add("--deep", action="store_true", help="compile, and look for stale docs too")
-    add("--format", choices=("text", "json", "sarif", "github"), default="text")
+    add(
+        "--format",
+        choices=("text", "json", "sarif", "github"),
+        default="text",
+        help="default: text",
+    )
     add("--fail-under", type=percent, metavar="PERCENT", help="exit 1 if coverage is lower")
     add("--write-baseline", action="store_true", help=f"hide today's findings in {BASELINE_NAME}")
     add_toolchain_arguments(parser)

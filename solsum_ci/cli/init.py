@@ -56,7 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             folder = root.relative_to(top).as_posix()
             text = render("workflows/review.yml.jinja", folder=folder, **_origin(arguments))
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, text.encode())
             print(f"Wrote {path.relative_to(top)}.")
     return 0

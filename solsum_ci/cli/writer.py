@@ -20,9 +20,14 @@ if TYPE_CHECKING:
 
 def add_writer_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("writer").add_argument
-    add("--writer", choices=("model", "template", "llm"), default="model")
+    add("--writer", choices=("model", "template", "llm"), default="model", help="default: model")
     add("--model", type=Path, default=WEIGHTS, metavar="DIR", help="a model from `solsum-ci train`")
-    add("--device", choices=("auto", "cpu", "cuda"), default="auto")
+    add(
+        "--device",
+        choices=("auto", "cpu", "cuda"),
+        default="auto",
+        help="`auto` takes CUDA if it is there",
+    )
     add = parser.add_argument_group(
         "--writer llm (the key is read from $SOLSUM_LLM_KEY)"
     ).add_argument

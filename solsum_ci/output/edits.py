@@ -1,8 +1,8 @@
 """What `fix` shows: the diff, the edits as JSON, and the closing summary."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from solsum_ci.checking.findings import Report, shown
 from solsum_ci.output.json import finding_json
@@ -28,7 +28,7 @@ def print_diff(lines: Iterable[str]) -> None:
     )
 
 
-def print_json(result: Result, remaining: Report) -> None:
+def edits_document(result: Result, remaining: Report) -> dict[str, Any]:
     edits = [
         {
             "path": shown(edit.target.path),
@@ -41,7 +41,7 @@ def print_json(result: Result, remaining: Report) -> None:
         for edit in result.edits
     ]
     findings = [finding_json(finding) for finding in remaining.findings]
-    print(json.dumps({"version": 1, "edits": edits, "findings": findings}))
+    return {"version": 1, "edits": edits, "findings": findings, "notes": caveat_lines(result)}
 
 
 def caveat_lines(result: Result) -> list[str]:

@@ -1,11 +1,16 @@
 """Findings as JSON."""
 
 import json
+from typing import Any
 
 from solsum_ci.checking.findings import Finding, Report, shown
 
 
 def write(report: Report) -> None:
+    print(json.dumps(document(report)))
+
+
+def document(report: Report) -> dict[str, Any]:
     coverage = {
         "documented": report.documented,
         "total": report.total,
@@ -14,7 +19,7 @@ def write(report: Report) -> None:
         "unresolved_imports": sorted(report.unresolved),
     }
     findings = [finding_json(finding) for finding in report.findings]
-    print(json.dumps({"version": 1, "findings": findings, "coverage": coverage}))
+    return {"version": 1, "findings": findings, "coverage": coverage}
 
 
 def finding_json(finding: Finding) -> dict[str, object]:

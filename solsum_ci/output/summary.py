@@ -20,7 +20,7 @@ def counted(number: int, noun: str) -> str:
 def unresolved_lines(report: Report) -> list[str]:
     if not report.unknown:
         return []
-    names = ", ".join(printable(name) for name in sorted(report.unresolved))
+    names = printable(_first_few(sorted(report.unresolved), 10))
     return [
         f"Left out: {counted(report.unknown, 'declaration')} that may inherit docs from what "
         f"cannot be found: {names}. Install the dependencies or add a remapping."
@@ -32,11 +32,14 @@ def without_facts_lines(causes: dict[str, str]) -> list[str]:
     by_cause: dict[str, list[str]] = {}
     for name, cause in causes.items():
         by_cause.setdefault(cause, []).append(name)
-    lines = []
-    for cause, names in by_cause.items():
-        more = f" and {len(names) - 3} more" * (len(names) > 3)
-        lines.append(printable(f"No facts for {', '.join(names[:3])}{more}: {cause}"))
-    return lines
+    return [
+        printable(f"No facts for {_first_few(names, 3)}: {cause}")
+        for cause, names in by_cause.items()
+    ]
+
+
+def _first_few(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def summary_lines(report: Report) -> list[str]:

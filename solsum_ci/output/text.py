@@ -13,7 +13,7 @@ _COLOURS = {"error": "bold red", "warning": "bold yellow"}
 
 
 def write(report: Report) -> None:
-    parts = [part for finding in report.findings for part in _excerpt(finding)]
+    parts = [part for finding in report.findings for part in excerpt(finding)]
     print_styled([*parts, *((f"{line}\n", "bold") for line in summary_lines(report))])
 
 
@@ -43,7 +43,7 @@ def _heading(finding: Finding) -> Iterator[Styled]:
     yield " (breaks the build)\n" if finding.fault.breaks_build else "\n", "red"
 
 
-def _excerpt(finding: Finding) -> Iterator[Styled]:
+def excerpt(finding: Finding) -> Iterator[Styled]:
     yield from _heading(finding)
     file, (line, _) = finding.target.file, finding.position
     start = max(file.line_starts[line - 1], finding.offset - _EXCERPT_WIDTH // 2)

@@ -10,6 +10,8 @@ from solsum_ci.checking.engine import check
 from solsum_ci.checking.findings import Report, relative
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.diff import diff_lines
+from solsum_ci.edits.disk import write_patched
+from solsum_ci.errors import SolsumError
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.writing.compile_check import broken_by_patch
 from solsum_ci.writing.draft import Edit, patched_files, place_of
@@ -21,6 +23,8 @@ class Result:
     before: Report
     edits: list[Edit] = field(default_factory=list)
     left_alone: dict[Target, str] = field(default_factory=dict)
+    has_failed: bool = False
+    """Whether a file could not be written."""
     notes: list[str] = field(default_factory=list)
     without_facts: dict[str, str] = field(default_factory=dict)
     """Files and declarations that were described from their source alone, with the cause."""
@@ -39,6 +43,14 @@ class Result:
     def drop_what_breaks(self, toolchain: Toolchain) -> None:
         broken = broken_by_patch(patched_files(self.edits), toolchain)
         self.leave_alone({t: f"the patch would not compile: {why}" for t, why in broken.items()})
+
+    def write(self) -> None:
+        for target, data in patched_files(self.edits).items():
+            try:
+                write_patched(target.file.path, target.file.data, data)
+            except SolsumError as error:
+                self.leave_alone({target: str(error)})
+                self.has_failed = True
 
     def diff(self, base: Path) -> list[str]:
         return [

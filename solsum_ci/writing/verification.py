@@ -5,6 +5,7 @@ The checks err on the side of rejecting: a plain sentence is always there to fal
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from solsum_ci.english.phrases import name_words
 from solsum_ci.english.verbs import VERB_OF_THIRD_PERSON, contradicts
@@ -35,7 +36,12 @@ _GETTER_VERBS = ("return", "get", "retrieve")
 
 def stems_of(*names: str) -> set[str]:
     """Of the names' words, both as written and spelt out."""
-    return {stem(word) for name in names for word in (*lower_words(name), *name_words(name))}
+    return set().union(*map(_stems, names))
+
+
+@lru_cache(maxsize=2**16)
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(map(stem, (*lower_words(name), *name_words(name))))
 
 
 def is_well_formed(text: str) -> bool:

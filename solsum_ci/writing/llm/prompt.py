@@ -65,7 +65,7 @@ def messages_for(
     context["callees"] = [_code(callee)[:_MAX_CALLEE_CODE] for callee in callees]
     edges = graph.below(implementation)[:_MAX_TREE_LINES]
     context["call_graph"] = (
-        graph.tree(implementation)[:_MAX_TREE_LINES] if edges and not as_image else []
+        graph.tree(implementation, _MAX_TREE_LINES) if edges and not as_image else []
     )
     fields = list(schema_for(questions)["properties"])
     if implementation is not questions[0].declaration:
