@@ -33,6 +33,8 @@ def chosen(members, slot=SUMMARY, proposal=None):
         ),
         (f"function isPoolActive(uint id) {VIEW} (bool);", "Returns whether the pool is active"),
         ("function mint(address to, uint amount) external;", "Mints `amount` to `to`"),
+        ("function upgradeAndCall() external;", "Upgrades and calls"),
+        (f"function releasable() {VIEW} (uint);", "Returns the releasable value"),
         ("event RewardsClaimed();", "Emitted when the rewards are claimed"),
         ("event SetFee();", "Emitted when the fee is set"),
         ("error ERC20InvalidSender();", "Thrown when the sender is invalid"),

@@ -28,7 +28,8 @@ _ADJECTIVES = frozenset(
     complete pending due safe healthy equal negative positive supported allowed trusted known
     expired exceeded authorized unauthorized unsupported unknown insufficient incorrect unexpected
     nonexistent missing wrong malformed outdated stale solvent public claimable transferable
-    misordered unavailable uninitialized unsafe unreachable""".split()
+    misordered unavailable uninitialized unsafe unreachable
+    crosschain forbidden""".split()
 )
 _NO_ARTICLE = frozenset("all any each every no many multiple ETH ether".split())
 
@@ -42,8 +43,22 @@ def name_words(identifier: str) -> list[str]:
     return words
 
 
+def with_usual_case(sentence: str) -> str:
+    """Acronyms in capitals and abbreviations in lower case, as `name_words` has them."""
+
+    def recased(match: re.Match[str]) -> str:
+        lower = match[0].lower()
+        usual = name_words(lower)[:1] if match[0][0] != "`" and match.start() else []
+        if usual and usual[0] != lower:
+            return usual[0] if usual[0].lower() == lower else lower
+        return match[0]
+
+    return re.sub(r"`[^`]*`|[A-Za-z]+\d*", recased, sentence)
+
+
 def is_adjective(word: str) -> bool:
-    return word in _ADJECTIVES or word in VERB_OF_PARTICIPLE
+    by_ending = re.fullmatch(r"\w{3,}(?<!vari)able|\w{3,}(?<!e)ed", word)
+    return word in _ADJECTIVES or word in VERB_OF_PARTICIPLE or bool(by_ending)
 
 
 def is_plural(words: Sequence[str]) -> bool:

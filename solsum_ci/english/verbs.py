@@ -88,7 +88,7 @@ def participle(verb: str) -> str:
 
 
 VERB_OF_THIRD_PERSON = {third_person(verb): verb for verb in VERBS}
-VERB_OF_PARTICIPLE = {participle(verb): verb for verb in sorted(VERBS)}
+VERB_OF_PARTICIPLE = {participle(verb): verb for verb in sorted(VERBS)} | {"canceled": "cancel"}
 
 
 def contradicts(name_words: list[str], sentence_words: list[str]) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from solsum_ci.english.phrases import with_usual_case
 from solsum_ci.english.words import lower_words
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.code_index import CodeIndex
@@ -82,7 +83,7 @@ class Chooser:
         names = [declaration.name, *(v.name for v in (*declaration.params, *declaration.returns))]
         tokens = self._code.deals_in_tokens(declaration)
         own = [
-            Sentence(text, "model")
+            Sentence(with_usual_case(text), "model")
             for text, _ in proposals
             if is_grounded(text, question, tokens)
             and is_well_formed(text)

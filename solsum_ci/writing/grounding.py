@@ -84,7 +84,11 @@ def _with_symbols(sentence: str, symbols: Symbols) -> str:
 
 def _subject(words: Sequence[str]) -> Symbols:
     """The ways to say a name. Where one fits, the others no longer can."""
-    if not words or words[0] in PREPOSITIONS or (is_adjective(words[-1]) and len(words) == 1):
+    if (
+        not words
+        or words[0] in (*PREPOSITIONS, "can", "is", "has")
+        or (is_adjective(words[-1]) and len(words) == 1)
+    ):
         return []
     forms = [" ".join(words)]
     for article in ("the", "a", "an", "a given", "the given"):
@@ -276,7 +280,7 @@ def _value_frames(question: Question, tokens: bool) -> Iterator[tuple[str, Symbo
     ):
         if is_input and verb not in ("", "get") and (verb not in _SAME_VERBS[0] or is_new):
             tails.append(f"to {verb}|to be {participle(verb)}")
-        elif verb and verb != "get" and declaration.kind == "event":
+        elif verb and verb != "get" and declaration.kind == "event" and is_amount:
             tails.append(f"(?:that was )?{participle(verb)}")
     if (
         is_input

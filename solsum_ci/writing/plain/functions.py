@@ -24,6 +24,7 @@ _COMPUTING_VERBS = frozenset(
 )
 _ON_THE_CONTRACT = ("pause", "unpause", "initialize", "initialise")
 _KINDS_OF_ACTION = ("batch", "emergency", "flash", "partial")
+_QUESTIONS = "can should must supports implements contains includes matches needs".split()
 _MANNERS = {"safe": "safely ", "force": "forcibly ", "try": ""}
 _AMOUNT = re.compile(r"_?(?:amount|value|assets|shares)_?")
 
@@ -78,15 +79,23 @@ def result_phrase(function: Declaration) -> str:
         words = words[1:] if words[0] in VERBS else []
     elif leading_verb(function) or not is_getter(function):
         return ""
+    if words[:1] and words[0] in _QUESTIONS:
+        return ""
     if [value.type for value in function.returns] == ["bool"]:
         words = words[words[:1] in (["is"], ["has"]) :]
-        if PREPOSITIONS & set(words) or words[:1] in (["can"], ["should"], ["supports"]):
+        if PREPOSITIONS & set(words):
             return ""
         return f"the {' '.join(words)} status" if words else ""
-    if not words or words[0] in PREPOSITIONS or words[0] in (*_MANNERS, "is", "on", "unsafe"):
+    if (
+        not words
+        or words[0] in PREPOSITIONS
+        or words[0] in (*_MANNERS, "is", "has", "on", "unsafe")
+    ):
         return ""
     if function.mutability == "pure" and function.params and function.name.lstrip("_")[:3] != "get":
         return _object(function, words) if leading_verb(function) else ""
+    if len(words) == 1 and is_adjective(words[0]):
+        return f"the {words[0]} value"
     if len(words) > 1 and words[0] in ("maximum", "minimum") and words[-1] in VERBS:
         words = [*words, "amount"] if words[-1] in (*VALUE_VERBS, "redeem") else words
     return _object(function, words)
@@ -106,9 +115,11 @@ def function_summary(function: Declaration) -> str:
         source = f"`{function.params[0].name}`" if function.params[0].name else "the input"
         return f"converts {source} to {' '.join(words[1:])}"
     if verb and (action := _action(function, verb, words[words.index(verb) + 1 :])):
-        if words[0] == "try":
+        if words[0] == "try" and not action.startswith(("and ", "or ")):
             return f"tries to {verb} {action}"
-        return f"{_MANNERS.get(words[0], '') * (words[0] != verb)}{third_person(verb)} {action}"
+        if words[0] != "try":
+            manner = _MANNERS.get(words[0], "") * (words[0] != verb)
+            return f"{manner}{third_person(verb)} {action}"
     if len(words) == 1 and verb in NOUN_OF_VERB:
         return f"performs {indefinite([NOUN_OF_VERB[verb]])}"
     if len(words) == 2 and words[1] in NOUN_OF_VERB and words[0] in _KINDS_OF_ACTION:
@@ -156,6 +167,10 @@ def _action(function: Declaration, verb: str, rest: list[str]) -> str:
         if verb in _ON_THE_CONTRACT and function.parent and function.parent.kind != "library":
             return "the contract" if (verb[0] == "i" or not names) and not function.returns else ""
         return f"`{names[0]}`" if len(names) == 1 and names[0] and verb in _COMPUTING_VERBS else ""
+    if len(rest) == 2 and rest[0] == "and" and rest[1] in VERBS:
+        return f"and {third_person(rest[1])}" if verb != "get" else ""
+    if len(rest) == 1 and is_adjective(rest[0]) and verb != "set":
+        return ""
     if rest[0] in ("and", "or"):
         has_second = len(rest) > 2 and rest[1] in VERBS and rest[2] not in PREPOSITIONS
         return f"{rest[0]} {third_person(rest[1])} {noun_phrase(rest[2:])}" if has_second else ""

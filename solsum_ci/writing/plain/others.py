@@ -33,11 +33,14 @@ def other_summary(declaration: Declaration, code: CodeIndex) -> str:
         }[kind]
     words = own_words(declaration)
     if kind in ("event", "error"):
-        users = [u.name for u in code.users_in_family(declaration) if u.kind == "function"]
-        by = f" by {_quoted(users)}" if 0 < len(set(users)) <= _MOST_NAMES else ""
-        if kind == "event":
-            return _event(words) or (f"emitted{by}" if by else f"logs `{declaration.name}`")
+        # An interface's may have other implementations, with other functions.
+        is_shared = not declaration.parent or declaration.parent.kind == "interface"
+        users = [] if is_shared else code.users_in_family(declaration)
+        names = [user.name for user in users if user.kind == "function"]
+        by = f" by {_quoted(names)}" if 0 < len(set(names)) <= _MOST_NAMES else ""
         text = " ".join(words) or declaration.name
+        if kind == "event":
+            return _event(words) or (f"emitted{by}" if by else f"logs the {text} event")
         return f"thrown {clause}" if (clause := _error(words)) else f'thrown{by} to signal "{text}"'
     if kind == "modifier":
         return f"applies `{declaration.name}` to a function"
@@ -131,7 +134,7 @@ def _error(words: list[str]) -> str:
         return f"when the caller is not the {last}"
     if last in ("overflow", "underflow", "mismatch"):
         return f"on {indefinite(words)}"
-    if first and "failed" in (last, words[0]) and "to" not in words:
+    if first and "failed" in (last, words[0]) and not PREPOSITIONS & set(words):
         return f"when {_failing([word for word in words if word != 'failed'])}"
     if match := re.fullmatch(
         r"(.+?) (?:is )?((?:not|already|too) \w+|out of (?:bounds|range))", text
