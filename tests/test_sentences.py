@@ -35,6 +35,8 @@ def chosen(members, slot=SUMMARY, proposal=None):
         ("function mint(address to, uint amount) external;", "Mints `amount` to `to`"),
         ("function upgradeAndCall() external;", "Upgrades and calls"),
         (f"function releasable() {VIEW} (uint);", "Returns the releasable value"),
+        ("function updateAToken() external;", "Updates the aToken"),
+        ("event ReserveActive();", "Logs the reserve active event"),
         ("event RewardsClaimed();", "Emitted when the rewards are claimed"),
         ("event SetFee();", "Emitted when the fee is set"),
         ("error ERC20InvalidSender();", "Thrown when the sender is invalid"),

@@ -36,11 +36,19 @@ _NO_ARTICLE = frozenset("all any each every no many multiple ETH ether".split())
 
 def name_words(identifier: str) -> list[str]:
     """The words as prose has them: `_maxTokenId` gives maximum, token, ID."""
-    words = []
+    words: list[str] = []
     for word in split_identifier(identifier):
         lower = word.lower()
+        if words and len(words[-1]) == 1 and words[-1].isalpha() and word.isalpha():
+            # A lone letter belongs to the next word: aToken, eMode.
+            words[-1] += word[0].upper() + word[1:]
+            continue
         words.append(lower.upper() if _ACRONYM.fullmatch(lower) else ABBREVIATIONS.get(lower, word))
     return words
+
+
+def without_interface_prefix(name: str) -> str:
+    return re.sub(r"^I(?=[A-Z]\w)|(?<=.)Interface$", "", name)
 
 
 def with_usual_case(sentence: str) -> str:

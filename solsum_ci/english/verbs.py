@@ -60,6 +60,11 @@ NOUN_OF_VERB = {
     deploy:deployment distribute:distribution convert:conversion verify:verification
     validate:validation recover:recovery pay:payment""".split()
 )
+EVENT_OPENERS = frozenset(
+    """set update add remove change create cancel execute register grant revoke modify enable disable
+    delete finalize initiate accept reject""".split()
+)
+"""Verbs that cannot be taken for a noun at the start of an event's name, as `reserve` can."""
 _OPPOSITES = [
     [{stem(word) for word in side.split(",")} for side in pair.split("/")]
     for pair in """add,insert/remove,delete,subtract,sub min,minimum,smallest/max,maximum,largest

@@ -11,7 +11,7 @@ from solsum_ci.source.declarations import Declaration
 _MAX_DEPTH = 2
 _MAX_REVERTS = 3
 _MAX_EVENTS = 3
-_MAX_CODE = 70
+_MAX_CODE = 80
 _UNQUOTABLE = re.compile(r"[^ -~]|[`@]|\*/|/\*|SPDX")
 
 
@@ -86,7 +86,8 @@ def caller_phrase(group: list[Guard]) -> str:
 
 def _who(guard: Guard) -> str:
     if guard.kind == "is":
-        return "the contract itself" if guard.text == "address(this)" else f"`{guard.text}`"
+        who = re.sub(r"^address\(([\w$.]+(?:\(\))?)\)$", r"\1", guard.text)
+        return "the contract itself" if who == "this" else f"`{who}`"
     if guard.kind == "role":
         return f"an account with {'' if guard.text.isupper() else 'the role '}`{guard.text}`"
     return f"an account for which `{guard.text}` holds"

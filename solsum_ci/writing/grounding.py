@@ -11,8 +11,20 @@ fit a frame that holds for whatever names fill it:
 import re
 from collections.abc import Iterator, Sequence
 
-from solsum_ci.english.phrases import PREPOSITIONS, is_adjective, is_plural, name_words
-from solsum_ci.english.verbs import VERB_OF_PARTICIPLE, VERBS, participle, third_person
+from solsum_ci.english.phrases import (
+    PREPOSITIONS,
+    is_adjective,
+    is_plural,
+    name_words,
+    without_interface_prefix,
+)
+from solsum_ci.english.verbs import (
+    EVENT_OPENERS,
+    VERB_OF_PARTICIPLE,
+    VERBS,
+    participle,
+    third_person,
+)
 from solsum_ci.source.declarations import Declaration, Param
 from solsum_ci.transformer.wording import SUMMARY
 from solsum_ci.writing.plain.functions import VALUE_VERBS, is_getter, leading_verb
@@ -95,7 +107,11 @@ def _subject(words: Sequence[str]) -> Symbols:
         forms.append(" ".join(f"{w} {article}" if w in PREPOSITIONS else w for w in words))
     if len(words) > 1 and not PREPOSITIONS & set(words):
         *first, last = words
-        if last in _PROPERTIES and not is_adjective(first[-1]) and first[-1] not in _DEGREES:
+        if (
+            last in _PROPERTIES
+            and not is_adjective(first[-1])
+            and first[-1] not in _DEGREES | VERBS
+        ):
             articles = ("",) if last in ("amount", "number", "count") else ("the ", "a ", "an ")
             forms += [f"{last} of {article}{' '.join(first)}" for article in articles]
         if words[0] == "number" and words[1] != "of":
@@ -112,9 +128,7 @@ def _home(declaration: Declaration) -> Symbols:
     """The contract's name, or its end, where that is a thing: a vault, but not a `VaultLib`."""
     parent = declaration.parent
     words = (
-        _words(re.sub("^I(?=[A-Z])", "", parent.name))
-        if parent and parent.kind != "library"
-        else []
+        _words(without_interface_prefix(parent.name)) if parent and parent.kind != "library" else []
     )
     is_thing = words and re.fullmatch(
         r"vault|pool|token|registry|strategy|factory|market|oracle|bridge|router", words[-1]
@@ -202,7 +216,10 @@ def _other_frames(declaration: Declaration, tokens: bool) -> Iterator[tuple[str,
     kind, home = declaration.kind, _home(declaration)
     words = [word.lower() for word in own_words(declaration)]
     if kind == "interface":
-        yield r"interface (?:for|of) the S(?: contract)?", _subject(words[words[:1] == ["i"] :])
+        yield (
+            r"interface (?:for|of) the S(?: contract)?",
+            _subject(_words(without_interface_prefix(declaration.name))),
+        )
     elif kind == "constructor":
         names = [(" ".join(_words(param.name)), "P") for param in declaration.params]
         given = rf"(?: with {_GIVEN}P(?:(?:, | and )(?:the )?P)*)?"
@@ -219,7 +236,7 @@ def _other_frames(declaration: Declaration, tokens: bool) -> Iterator[tuple[str,
                 verb in VERBS
                 and rest
                 and not PREPOSITIONS & set(rest)
-                and (rest == words[:-1] or verb in ("set", "update", "add", "remove", "change"))
+                and (rest == words[:-1] or verb in EVENT_OPENERS)
             ):
                 be = "(?:are|have been)" if is_plural(rest) else "(?:is|has been)"
                 article = "(?:the )?" if is_plural(rest) else _THE

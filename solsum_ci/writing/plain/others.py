@@ -11,8 +11,15 @@ from solsum_ci.english.phrases import (
     listed,
     name_words,
     noun_phrase,
+    without_interface_prefix,
 )
-from solsum_ci.english.verbs import NOUN_OF_VERB, VERB_OF_PARTICIPLE, VERBS, participle
+from solsum_ci.english.verbs import (
+    EVENT_OPENERS,
+    NOUN_OF_VERB,
+    VERB_OF_PARTICIPLE,
+    VERBS,
+    participle,
+)
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
 from solsum_ci.transformer.code_index import CodeIndex
 
@@ -53,7 +60,7 @@ def own_words(declaration: Declaration) -> list[str]:
     """The name's words, without a prefix that only says where it is from: `ERC20InvalidSender`."""
     words = name_words(declaration.name.rpartition("__")[2])
     if declaration.kind == "error" and declaration.parent:
-        home = name_words(re.sub("^I(?=[A-Z])", "", declaration.parent.name))
+        home = name_words(without_interface_prefix(declaration.parent.name))
         shared = next(
             (i for i, pair in enumerate(zip(words, home, strict=False)) if len(set(pair)) > 1),
             len(home),
@@ -72,7 +79,7 @@ def _contract(contract: Declaration) -> str:
     name, bases = contract.name, contract.bases
     functions = [m for m in contract.members if m.kind == "function" and m.visibility != "private"]
     if contract.kind == "interface":
-        name = re.sub("^I(?=[A-Z][a-zA-Z])|Interface$", "", name) or name
+        name = without_interface_prefix(name)
         return f"interface for {name}" if functions or bases else f"declarations for {name}"
     if contract.kind == "library":
         # A library whose functions all take one named type first is that type's.
@@ -112,11 +119,8 @@ def _event(words: list[str]) -> str:
     if last in ("update", "change") and first[0] not in VERBS:
         return f"emitted when {being(first)} {participle(last)}"
     verb = VERB_OF_PARTICIPLE.get(words[0], words[0])
-    if (
-        verb in VERBS
-        and not PREPOSITIONS & set(words)
-        and (NOUN_OF_VERB.get(verb) != verb or verb == "update")
-    ):
+    is_action = verb in EVENT_OPENERS or (words[0] in VERB_OF_PARTICIPLE and verb != words[0])
+    if is_action and not PREPOSITIONS & set(words) and not is_adjective(last):
         return f"emitted when {being(words[1:])} {participle(verb)}"
     if words[0] == "new":
         return f"emitted for {indefinite(words)}"
