@@ -61,8 +61,8 @@ NOUN_OF_VERB = {
     validate:validation recover:recovery pay:payment""".split()
 )
 EVENT_OPENERS = frozenset(
-    """set update add remove change create cancel execute register grant revoke modify enable disable
-    delete finalize initiate accept reject""".split()
+    """set update add remove change create cancel execute register grant revoke modify enable
+    disable delete finalize initiate accept reject""".split()
 )
 """Verbs that cannot be taken for a noun at the start of an event's name, as `reserve` can."""
 _OPPOSITES = [
