@@ -72,6 +72,20 @@ def test_include_exclude_and_overrides(check):
     assert paths(check("src/old")) == ["src/old/A.sol"]
 
 
+def test_each_package_has_its_own_config_and_baseline(check, fix):
+    commit(
+        {
+            "a/solsum.toml": 'frozen = ["*.sol"]\nexclude = ["Old.sol"]',
+            "a/A.sol": BARE,
+            "a/Old.sol": BARE,
+        }
+    )
+    write({"b/solsum.toml": "", "b/B.sol": BARE, "C.sol": BARE})
+    check("--write-baseline", "b")
+    assert paths(check()) == ["C.sol", "a/A.sol"]
+    assert [edit["path"] for edit in fix("--format=json").json["edits"]] == ["C.sol"]
+
+
 def test_policy_by_kind_visibility_and_tag(check):
     write(
         {

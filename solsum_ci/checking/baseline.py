@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from solsum_ci.checking.findings import Finding, Report, relative
+from solsum_ci.checking.workspace import Target
 from solsum_ci.errors import SolsumError
 from solsum_ci.source.layout import read_text
 
@@ -29,13 +30,14 @@ def entry_for(finding: Finding, root: Path) -> Entry:
     return Entry(path, signature, finding.rule.id, finding.fault.parameter)
 
 
-def hide_baselined(report: Report, root: Path) -> None:
-    remaining, kept = read_baseline(root), []
-    if not remaining:
-        return
+def hide_baselined(report: Report) -> None:
+    """Each finding is held against the baseline beside its file's config."""
+    roots = {finding.target.config.root for finding in report.findings}
+    baselines, kept = {root: read_baseline(root) for root in roots}, []
     for finding in report.findings:
-        entry = entry_for(finding, root)
-        if remaining[entry] and _may_hide(finding):
+        root = finding.target.config.root
+        remaining = baselines[root]
+        if remaining and remaining[entry := entry_for(finding, root)] and _may_hide(finding):
             remaining[entry] -= 1
             report.baselined += 1
         else:
@@ -60,8 +62,16 @@ def read_baseline(root: Path) -> Counter[Entry]:
         raise SolsumError(f"{path} is damaged ({error}). Restore it, or delete it.") from error
 
 
-def write_baseline(report: Report, root: Path, checked: Iterable[Path], deep: bool = False) -> int:
-    """Replaces the entries of the checked files, keeps the others', and returns how many it has."""
+def write_baseline(report: Report, checked: Sequence[Target], deep: bool = False) -> int:
+    """Replaces the entries of the checked files, keeps the others', and returns how many remain."""
+    paths = [target.path for target in checked if not target.file.problem]
+    return sum(
+        _write(root, [f for f in report.findings if f.target.config.root == root], paths, deep)
+        for root in {target.config.root for target in checked}
+    )
+
+
+def _write(root: Path, findings: list[Finding], checked: list[Path], deep: bool) -> int:
     import json
 
     from solsum_ci.files import write_atomically
@@ -73,7 +83,7 @@ def write_baseline(report: Report, root: Path, checked: Iterable[Path], deep: bo
         if (entry.path not in replaced or (entry.rule == "stale-doc" and not deep))
         and (root / entry.path).exists()
     ]
-    entries += [entry_for(finding, root) for finding in report.findings if _may_hide(finding)]
+    entries += [entry_for(finding, root) for finding in findings if _may_hide(finding)]
     rows = ",".join(f"\n  {json.dumps(entry._asdict())}" for entry in sorted(entries))
     text = f'{{"version": {_VERSION}, "findings": [{rows}\n]}}\n'
     write_atomically(root / BASELINE_NAME, text.encode())

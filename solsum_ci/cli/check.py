@@ -40,10 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
     workspace, targets, report, without_facts = select(arguments, arguments.deep)
     config = workspace.config
     if arguments.write_baseline:
-        readable = [target.path for target in targets if not target.file.problem]
-        count = write_baseline(report, config.root, readable, arguments.deep and not without_facts)
+        count = write_baseline(report, targets, arguments.deep and not without_facts)
         print(f"{BASELINE_NAME} holds {counted(count, 'finding')}.", file=sys.stderr)
-        hide_baselined(report, config.root)
+        hide_baselined(report)
     import_module(f"solsum_ci.output.{arguments.format}").write(report)
     if without_facts:
         print(*without_facts_lines(without_facts), sep="\n", file=sys.stderr)

@@ -94,7 +94,7 @@ class Job:
                 )
             self._notes += without_facts_lines(missing)
         if not self._arguments.no_baseline:
-            hide_baselined(self._report, self._workspace.config.root)
+            hide_baselined(self._report)
 
     def _write(self, cap: int = 0) -> tuple[Result, int]:
         """The edits, and how many more the cap holds back."""

@@ -42,10 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
         write_atomically(root / CONFIG_NAME, text.encode())
         print(f"Wrote {CONFIG_NAME}.")
         workspace = Workspace.around([])
-    report = check(workspace.targets(paths))
+    targets = workspace.targets(paths)
+    report = check(targets)
     print(*summary_lines(report), sep="\n")
     if report.findings and _wants("baseline", arguments):
-        print(f"Wrote {BASELINE_NAME}: {counted(write_baseline(report, root, paths), 'finding')}.")
+        print(f"Wrote {BASELINE_NAME}: {counted(write_baseline(report, targets), 'finding')}.")
     top = work_tree(root) or root
     if _wants("hook", arguments):
         _add_hook(top / ".pre-commit-config.yaml", _origin(arguments))

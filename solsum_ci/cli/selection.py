@@ -50,5 +50,5 @@ def select(arguments: argparse.Namespace, deep: bool = False) -> Selection:
             tools = toolchain(arguments)
             without_facts = add_stale_docs(report, workspace, targets, changes, tools, show)
     if not arguments.no_baseline:
-        hide_baselined(report, workspace.config.root)
+        hide_baselined(report)
     return Selection(workspace, targets, report, without_facts)

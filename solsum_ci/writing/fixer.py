@@ -56,7 +56,7 @@ class Fixer:
         return self._result
 
     def _may_edit(self, finding: Finding) -> bool:
-        target, config, left_alone = finding.target, self._workspace.config, self._result.left_alone
+        target, config, left_alone = finding.target, finding.target.config, self._result.left_alone
         if finding.declaration is None or finding.rule.is_deep:
             return False
         if target not in left_alone:
@@ -108,10 +108,10 @@ class Fixer:
         return bool(harmed)
 
     def _write(self, draft: Draft, findings: list[Finding]) -> None:
-        writer, config = self._writer, self._workspace.config
+        writer = self._writer
         context = draft.workspace.surroundings(draft.targets)
-        house = HouseStyle([target.file for target in context], config.style)
-        planner = Planner(lambda target, d: house.for_declaration(d, target.project.layout))
+        house = HouseStyle([target.file for target in context])
+        planner = Planner(house.for_declaration)
         plans = planner.plan(findings)
         if not plans:
             return
@@ -120,7 +120,7 @@ class Fixer:
         self._result.without_facts, self._result.analyses = study.missing, study.analyses
         splices = {}
         for plan in plans:
-            declaration, facts = plan.declaration, None
+            declaration, config, facts = plan.declaration, plan.target.config, None
             if plan.takes_facts and declaration in study.facts:
                 heirs = [study.facts.get(heir) for heir in study.heirs.get(declaration, [])]
                 facts = worth_saying(study.facts[declaration], heirs, declaration)

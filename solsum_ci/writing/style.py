@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from solsum_ci.checking.workspace import Target
 from solsum_ci.english.verbs import VERB_OF_THIRD_PERSON, VERBS
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration, SourceFile
 from solsum_ci.source.layout import Layout, read_text
@@ -41,8 +42,7 @@ class Style:
 
 
 class HouseStyle:
-    def __init__(self, files: Iterable[SourceFile], overrides: Mapping[str, Any]) -> None:
-        self._overrides = overrides
+    def __init__(self, files: Iterable[SourceFile]) -> None:
         self._in_file: dict[tuple[str, Any, SourceFile], list[tuple[int, Any]]] = defaultdict(list)
         self._in_repo: dict[tuple[str, Any], Counter[Any]] = defaultdict(Counter)
         self._widths: dict[Path, int] = {}
@@ -54,7 +54,8 @@ class HouseStyle:
                             self._in_file[habit, group, file].append((declaration.start, value))
                             self._in_repo[habit, group][value] += 1
 
-    def for_declaration(self, declaration: Declaration, layout: Layout) -> Style:
+    def for_declaration(self, target: Target, declaration: Declaration) -> Style:
+        layout = target.project.layout
         learnt = {field.name: self.habit(field.name, declaration) for field in fields(Style)}
         if layout.root not in self._widths:
             self._widths[layout.root] = _line_width(layout)
@@ -62,7 +63,7 @@ class HouseStyle:
         formatter = _formatter(layout).get("docs_style")
         learnt["delimiter"] = formatter if formatter in ("line", "block") else learnt["delimiter"]
         known = {habit: value for habit, value in learnt.items() if value is not None}
-        return Style(**known | dict(self._overrides))
+        return Style(**known | target.config.style)
 
     def habit(self, habit: str, declaration: Declaration) -> Any:
         """None where the repo shows nothing."""
