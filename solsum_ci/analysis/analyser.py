@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from solsum_ci.analysis.cache import FactCache
@@ -13,6 +14,7 @@ from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.project import Project
 
 Progress = Callable[[str], None]
+_path = cache(Path)
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Analysis:
     """Functions without facts in files that have some."""
 
     def declaration(self, key: Key) -> Declaration:
-        return self.project.file(Path(key.path)).declarations[key.position]
+        return self.project.file(_path(key.path)).declarations[key.position]
 
     def add(self, file: SourceFile, facts: FileFacts | str) -> None:
         if isinstance(facts, str):
@@ -45,7 +47,7 @@ class Analysis:
 def analyse(
     builder: Builder, files: Iterable[SourceFile], progress: Progress, inherited: bool = False
 ) -> Analysis:
-    analysis, cache = Analysis(builder.project), FactCache()
+    analysis, stored = Analysis(builder.project), FactCache()
     has_code = [
         file
         for file in files
@@ -55,10 +57,12 @@ def analyse(
         _through_framework(builder, has_code, analysis, progress, inherited)
         return analysis
     for compiler, group in builder.group(has_code, analysis.failures).items():
-        keys = {file: cache.key(builder.closure(file), f"{compiler} {inherited}") for file in group}
+        keys = {
+            file: stored.key(builder.closure(file), f"{compiler} {inherited}") for file in group
+        }
         stale = []
         for file in group:
-            if cached := cache.read(keys[file]):
+            if cached := stored.read(keys[file]):
                 analysis.add(file, cached)
             else:
                 stale.append(file)
@@ -66,7 +70,7 @@ def analyse(
             for file, facts in _fresh(builder, compiler, stale, analysis, progress, inherited):
                 analysis.add(file, facts)
                 if isinstance(facts, FileFacts):
-                    cache.write(keys[file], facts)
+                    stored.write(keys[file], facts)
     return analysis
 
 

@@ -39,7 +39,7 @@ _ABOUT_OTHERS = re.compile(
     r"|expected|intended|meant|previous\w*|formerly|original\w*|legacy|deprecated|compatib\w*)\b"
     r"|https?://"
 )
-_SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|\s+[-*] (?=[A-Za-z`])")
+_SENTENCE_BREAK = re.compile(r" (?:(?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )|[-*] (?=[A-Za-z`]))")
 _IDENTIFIER = re.compile(r"`(?P<code>[A-Za-z_$][\w$]*)(?:\(\))?`|\{(?P<link>[A-Za-z_$][\w$]*)\}")
 _TELLTALES = (
     "emit",

@@ -106,6 +106,8 @@ def _instead(verb: str, names: list[str]) -> str:
 
 def _against_names(claim: Claim, subject: Subject, knowledge: Knowledge) -> str:
     declaration, name = subject.declaration, claim.name
+    if any(name == param.name for param in declaration.params):
+        return ""
     if not name or _SOLIDITY_AND_RPC.fullmatch(name) or name.isupper():
         return ""
     if claim.kind == "code" and _is_former_parameter(name, subject, knowledge):
