@@ -4,8 +4,8 @@ python -m benchmarks.llm
 """
 
 import json
-import os
 import random
+import sys
 import tempfile
 from pathlib import Path
 from statistics import fmean
@@ -48,8 +48,12 @@ def main() -> None:
                 f"| {examples} | {timing.seconds:.0f} s | {accepted} of {_SAMPLE} | {score:.0f} |",
                 flush=True,
             )
-            if os.environ.get("VERBOSE"):
-                print(*(edit["text"] for edit in document["edits"]), *document["notes"], sep="\n")
+            print(
+                *(s["text"] for s in written.values()),
+                *document["notes"],
+                sep="\n",
+                file=sys.stderr,
+            )
 
 
 if __name__ == "__main__":

@@ -61,6 +61,8 @@ def test_plain_sentences(member, sentence):
         (f"function fee() {VIEW} (uint);", SUMMARY, "Sets the fee"),
         (f"function fee() {VIEW} (uint);", SUMMARY, "Returns the address of the fee"),
         ("event Deposited(address account);", SUMMARY, "Emitted when `account` is deposited"),
+        ("function updateReward(address account) external;", FIRST, "The new account"),
+        ("function updateReward(address account) external;", SUMMARY, "Updates the reward address"),
         ("function swap(bytes32 key) external;", FIRST, "The key to swap"),
         ("function swap(int tickLower) external;", FIRST, "The lower of the tick"),
     ],
