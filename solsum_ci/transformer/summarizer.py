@@ -12,6 +12,10 @@ from solsum_ci.transformer.inputs import ModelInput
 from solsum_ci.transformer.weights import load_model
 from solsum_ci.transformer.wording import Slot
 
+_BEAM_SIZE = 6
+_FREEDOM = 0
+"""Sentences with words of the model's own would not pass verification."""
+
 
 class Summarizer:
     def __init__(self, folder: Path, device: str = "auto") -> None:
@@ -21,21 +25,18 @@ class Summarizer:
         if device != "cpu" and torch.cuda.is_available():
             # float16, since older cards such as the T4 only emulate bfloat16.
             self.network.to("cuda", torch.float16)
-        self.freedoms: tuple[int, ...] = (0,)
-        self.beam_size = 6
 
     def propose(
         self, requests: Sequence[tuple[ModelInput, list[Slot]]], on_progress: Callable[[int], None]
     ) -> list[dict[Slot, list[tuple[str, float]]]]:
         asks = [
-            (source, [Ask(s, f) for s in slots if s in source.anchors for f in self.freedoms])
+            (source, [Ask(slot, _FREEDOM) for slot in slots if slot in source.anchors])
             for source, slots in requests
         ]
-        results = []
-        for answers in generate(self.network, self.vocabulary, asks, self.beam_size, on_progress):
-            proposals: dict[Slot, list[tuple[str, float]]] = {}
-            for ask, hypotheses in answers.items():
-                texts = [(join_tokens(tokens), score) for tokens, score in hypotheses if tokens]
-                proposals.setdefault(ask.slot, []).extend(texts)
-            results.append(proposals)
-        return results
+        return [
+            {
+                ask.slot: [(join_tokens(tokens), score) for tokens, score in hypotheses if tokens]
+                for ask, hypotheses in answers.items()
+            }
+            for answers in generate(self.network, self.vocabulary, asks, _BEAM_SIZE, on_progress)
+        ]

@@ -23,7 +23,7 @@ Proposals = list[tuple[str, float]]
 
 _SHARPNESS = 0.2
 _WEIGHT_OF_RECALL = 2
-_HEAD_START = {"model": 0.0, "template": -0.02, "repo": 0.15}
+_HEAD_START = {"model": 0.0, "template": -0.02, "repo": 0.4}
 
 
 class Proposer(Protocol):

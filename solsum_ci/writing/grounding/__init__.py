@@ -9,45 +9,11 @@ fit a frame that holds for whatever names fill it:
 """
 
 import re
-from collections.abc import Iterator, Sequence
 
-from solsum_ci.english.phrases import (
-    PREPOSITIONS,
-    is_adjective,
-    is_plural,
-    name_words,
-    without_interface_prefix,
-)
-from solsum_ci.english.verbs import (
-    EVENT_OPENERS,
-    VERB_OF_PARTICIPLE,
-    VERBS,
-    participle,
-    third_person,
-)
-from solsum_ci.source.declarations import Declaration, Param
 from solsum_ci.transformer.wording import SUMMARY
 from solsum_ci.writing.grounding.summaries import function_frames, other_frames
-from solsum_ci.writing.grounding.symbols import (
-    FLOWS,
-    GIVEN,
-    HOME,
-    PROPERTIES,
-    SAME_VERBS,
-    THE,
-    Symbols,
-    home_symbols,
-    is_new_value,
-    noun_for,
-    parameter_symbols,
-    spelt_out,
-    subject_symbols,
-    with_symbols,
-)
+from solsum_ci.writing.grounding.symbols import spelt_out, with_symbols
 from solsum_ci.writing.grounding.values import value_frames
-from solsum_ci.writing.plain.functions import VALUE_VERBS, is_getter, leading_verb
-from solsum_ci.writing.plain.others import own_words
-from solsum_ci.writing.plain.values import value_class
 from solsum_ci.writing.questions import Question
 
 
