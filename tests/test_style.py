@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import MODULES, OLD_SOLCS, SOLC, sol, solc_errors, sources_in, write
 
+from solsum_ci.edits.diff import diff_lines
 from solsum_ci.edits.edit import Splice, apply, whole_lines
 from solsum_ci.edits.proof import changes_only_comments
 
@@ -144,6 +145,24 @@ CODE = b'contract A {\n    string a = "// b";\n    uint c; /* d */\n}\n'
 def test_the_proof_sees_changed_code(new):
     assert changes_only_comments(CODE, CODE.replace(b"uint c", b"/// Fine.\n    uint c"))
     assert not changes_only_comments(CODE, new)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_git_applies_the_diff_of_any_edits(seed, tmp_path):
+    chance = random.Random(seed)
+
+    def text(length):
+        return "".join(chance.choices(["a", "b", "\n", "\r\n"], k=length)).encode()
+
+    old = text(60)
+    ends = sorted(chance.sample(range(len(old) + 1), 8))
+    splices = [
+        Splice(start, end, text(3) + b"c") for start, end in zip(ends[::2], ends[1::2], strict=True)
+    ]
+    write({"A.sol": old}, tmp_path)
+    patch = "".join(diff_lines("A.sol", old, splices)).encode()
+    subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch, cwd=tmp_path, check=True)
+    assert (tmp_path / "A.sol").read_bytes() == apply(old, splices)
 
 
 @given(st.text("ab\n", max_size=12), st.text("ab\n", max_size=6), st.data())

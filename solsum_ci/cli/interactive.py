@@ -27,7 +27,7 @@ def review_edits(edits: list[Edit]) -> list[Edit]:
             while answer not in ("a", "s", "l", "q"):
                 old = edit.target.file.data
                 print(f"\n{index + 1}/{len(edits)} {edit.declaration.label}")
-                print_diff(diff_lines(shown(edit.target.path), old, apply(old, [edit.splice])))
+                print_diff(diff_lines(shown(edit.target.path), old, [edit.splice]))
                 print(_QUESTION, end="", flush=True)
                 # The end of the input is a `q`.
                 answer = (sys.stdin.readline() or "q").strip().lower()[:1]

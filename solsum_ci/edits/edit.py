@@ -1,6 +1,6 @@
 """Replacements of byte ranges."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -35,6 +35,25 @@ def whole_lines(data: bytes, splice: Splice) -> Splice:
         min(len(old), len(new)),
     )
     return Splice(start + sum(map(len, old[:shared])), end, b"".join(new[shared:]))
+
+
+def by_lines(data: bytes, splices: Sequence[Splice]) -> dict[int, Splice]:
+    """Ordered splices as changes of whole lines, each under the index of the first that it holds.
+
+    Splices that would change the same line become one.
+    """
+    merged: dict[int, Splice] = {}
+    for index, splice in enumerate(splices):
+        if merged:
+            last_index, last = next(reversed(merged.items()))
+            between = data[last.end : splice.start]
+            if b"\n" not in between and whole_lines(data, splice).start <= last.end:
+                index, splice = (
+                    last_index,
+                    Splice(last.start, splice.end, last.text + between + splice.text),
+                )
+        merged[index] = splice
+    return {index: whole_lines(data, splice) for index, splice in merged.items()}
 
 
 def split_lines(data: bytes) -> list[bytes]:

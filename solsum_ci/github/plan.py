@@ -8,9 +8,10 @@ from typing import Any, get_type_hints
 
 from solsum_ci.checking.baseline import entry_for
 from solsum_ci.checking.findings import Report, relative
-from solsum_ci.edits.edit import Splice, split_lines, whole_lines
+from solsum_ci.edits.edit import Splice, by_lines, split_lines
 from solsum_ci.errors import SolsumError
 from solsum_ci.source.declarations import Declaration
+from solsum_ci.writing.draft import by_target
 from solsum_ci.writing.result import Result
 
 _VERSION = 1
@@ -73,27 +74,16 @@ class ReviewPlan:
 def make_plan(
     result: Result, after: Report, top: Path, number: int, head: str, scope: str
 ) -> ReviewPlan:
-    suggestions: list[Suggestion] = []
-    previous: tuple[Path, Splice] | None = None
-    for edit in result.edits:
-        file, splice = edit.target.file, edit.splice
-        if (
-            previous
-            and previous[0] == file.path
-            and file.line_of(previous[1].end) >= file.line_of(splice.start)
-            and whole_lines(file.data, splice).start <= previous[1].end
-        ):
-            # Declarations that share a line must share a suggestion.
-            between = file.data[previous[1].end : splice.start]
-            splice = Splice(previous[1].start, splice.end, previous[1].text + between + splice.text)
-            suggestions.pop()
-        previous = file.path, splice
-        start, end, text = whole_lines(file.data, splice)
-        place = relative(file.path, top), file.line_of(start), edit.declaration.label
-        removed, origins = len(split_lines(file.data[start:end])), ", ".join(edit.origins)
-        suggestions.append(
-            Suggestion(*place, edit.declaration.signature, removed, text.decode(), origins)
-        )
+    suggestions = []
+    for target, edits in by_target(result.edits).items():
+        file = target.file
+        for index, (start, end, text) in by_lines(file.data, [e.splice for e in edits]).items():
+            declaration, origins = edits[index].declaration, ", ".join(edits[index].origins)
+            place = relative(file.path, top), file.line_of(start), declaration.label
+            removed = len(split_lines(file.data[start:end]))
+            suggestions.append(
+                Suggestion(*place, declaration.signature, removed, text.decode(), origins)
+            )
     originals: dict[Path, list[Declaration]] = {
         finding.target.file.path: finding.target.file.declarations
         for finding in result.before.findings

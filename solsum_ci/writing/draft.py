@@ -40,11 +40,18 @@ def place_of(declaration: Declaration) -> Place:
     return declaration.file.path, declaration.position
 
 
-def patched_files(edits: Iterable[Edit]) -> dict[Target, bytes]:
-    splices = defaultdict(list)
+def by_target(edits: Iterable[Edit]) -> dict[Target, list[Edit]]:
+    groups = defaultdict(list)
     for edit in edits:
-        splices[edit.target].append(edit.splice)
-    return {target: apply(target.file.data, own) for target, own in splices.items()}
+        groups[edit.target].append(edit)
+    return groups
+
+
+def patched_files(edits: Iterable[Edit]) -> dict[Target, bytes]:
+    return {
+        target: apply(target.file.data, [edit.splice for edit in own])
+        for target, own in by_target(edits).items()
+    }
 
 
 class Draft:

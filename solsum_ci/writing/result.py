@@ -14,7 +14,7 @@ from solsum_ci.edits.disk import write_patched
 from solsum_ci.errors import SolsumError
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.writing.compile_check import broken_by_patch
-from solsum_ci.writing.draft import Edit, patched_files, place_of
+from solsum_ci.writing.draft import Edit, by_target, patched_files, place_of
 
 
 @dataclass
@@ -55,8 +55,10 @@ class Result:
     def diff(self, base: Path) -> list[str]:
         return [
             line
-            for target, data in patched_files(self.edits).items()
-            for line in diff_lines(relative(target.file.path, base), target.file.data, data)
+            for target, own in by_target(self.edits).items()
+            for line in diff_lines(
+                relative(target.file.path, base), target.file.data, [edit.splice for edit in own]
+            )
         ]
 
     def after(self) -> Report:
