@@ -1,5 +1,6 @@
 """Gets the facts of a project's files: from the cache, else from solc and Slither."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +15,8 @@ from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.project import Project
 
 Progress = Callable[[str], None]
+_FILES_AT_ONCE = 400
+"""This bounds the memory, at the price of compiling shared imports again."""
 _path = cache(Path)
 
 
@@ -66,8 +69,12 @@ def analyse(
                 analysis.add(file, cached)
             else:
                 stale.append(file)
-        if stale:
-            for file, facts in _fresh(builder, compiler, stale, analysis, progress, inherited):
+        for start in range(0, len(stale), _FILES_AT_ONCE):
+            if start:
+                # Slither's objects form cycles, and the command line turns the collector off.
+                gc.collect()
+            batch = stale[start : start + _FILES_AT_ONCE]
+            for file, facts in _fresh(builder, compiler, batch, analysis, progress, inherited):
                 analysis.add(file, facts)
                 if isinstance(facts, FileFacts):
                     stored.write(keys[file], facts)
