@@ -82,6 +82,8 @@ def test_prompt_retry_and_cache(ask):
         (summary("Only the owner can raise the heat"), "failed verification"),
         (summary("Raises the heat by 10 percent"), "failed verification"),
         (summary("Raises `temperature`"), "failed verification"),
+        (summary("Sets the fee for the pool"), "failed verification"),
+        (summary("Raises the heat so that the glaze melts evenly"), "failed verification"),
         (None, "timed out"),
     ],
 )

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from solsum_ci.english.phrases import name_words
-from solsum_ci.english.verbs import VERB_OF_THIRD_PERSON, contradicts
-from solsum_ci.english.words import lower_words, stem
+from solsum_ci.english.verbs import VERB_OF_THIRD_PERSON, VERBS, contradicts
+from solsum_ci.english.words import lower_words, novel_words, stem
 from solsum_ci.transformer.wording import SUMMARY
 from solsum_ci.writing.plain.functions import is_getter, leading_verb
 from solsum_ci.writing.questions import Question
@@ -31,6 +31,8 @@ _CLAIMS = frozenset(
         decimal ray wad usd zero one two""".split(),
     )
 )
+_VERB_STEMS = set(map(stem, VERBS))
+_MAX_ADDED_WORDS = 2
 _GETTER_VERBS = ("return", "get", "retrieve")
 
 
@@ -77,6 +79,19 @@ def makes_no_claim(text: str, supported: set[str]) -> bool:
     """Whether it brings in no caller, unit, number or failure of its own."""
     stems = {stem(word) for word in lower_words(text)} - supported
     return not stems & _CLAIMS and not any(map(str.isdigit, stems))
+
+
+def stays_with_the_code(text: str, question: Question, names: list[str]) -> bool:
+    """A summary opens with its verb and keeps the name's nouns. No sentence adds many words."""
+    declaration, words = question.declaration, lower_words(text)
+    is_function = question.slot == SUMMARY and declaration.kind == "function"
+    if is_function and not (words and words[0].endswith("s") and words[0] != "this"):
+        return False
+    said = stems_of(text)
+    is_named = question.slot == SUMMARY and declaration.kind in ("function", "event", "error")
+    nouns = novel_words(name_words(declaration.name), _VERB_STEMS) if is_named else []
+    added = novel_words(words, stems_of(*names) | _VERB_STEMS)
+    return all(stems_of(noun) & said for noun in nouns) and len(added) <= _MAX_ADDED_WORDS
 
 
 def is_safe_to_say(text: str, question: Question, names: list[str]) -> bool:

@@ -18,7 +18,7 @@ from solsum_ci.writing.llm.client import Client, Endpoint, NoReply
 from solsum_ci.writing.llm.prompt import field_name, messages_for, schema_for
 from solsum_ci.writing.planning import Plan
 from solsum_ci.writing.questions import Question, Sentence
-from solsum_ci.writing.verification import is_safe_to_say
+from solsum_ci.writing.verification import is_safe_to_say, stays_with_the_code
 
 _MAX_SENTENCE = 240
 _CONFIDENCE = 0.5
@@ -107,8 +107,5 @@ def _verified(reply: object, question: Question, body: Declaration) -> str:
             contract.name,
             *(name for m in contract.members if f"`{(name := m.name)}`" in text),
         ]
-    return (
-        capitalized(text)
-        if len(text) <= _MAX_SENTENCE and is_safe_to_say(text, question, names)
-        else ""
-    )
+    is_sound = is_safe_to_say(text, question, names) and stays_with_the_code(text, question, names)
+    return capitalized(text) if is_sound and len(text) <= _MAX_SENTENCE else ""
