@@ -1,3 +1,4 @@
+import io
 import re
 import runpy
 import shlex
@@ -30,7 +31,8 @@ def example(run):
 @pytest.mark.parametrize(
     "block", [block for block in blocks("sh") if re.search("(?m)^solsum-ci ", block)]
 )
-def test_commands_in_the_manual(block, example, run):
+def test_commands_in_the_manual(block, example, run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("a\nq\n"))
     if "solsum-ci train" in block:
         run("fix", "--writer=template")
     for line in re.findall("(?m)^solsum-ci (.*)", block):
