@@ -84,6 +84,7 @@ def test_prompt_retry_and_cache(ask):
         (summary("Raises `temperature`"), "failed verification"),
         (summary("Sets the fee for the pool"), "failed verification"),
         (summary("Raises the heat so that the glaze melts evenly"), "failed verification"),
+        (summary("Raises the heat and emits an event"), "failed verification"),
         (None, "timed out"),
     ],
 )

@@ -88,6 +88,8 @@ def stays_with_the_code(text: str, question: Question, names: list[str]) -> bool
     if is_function and not (words and words[0].endswith("s") and words[0] != "this"):
         return False
     said = stems_of(text)
+    if is_function and "emit" in said - stems_of(declaration.name):
+        return False
     is_named = question.slot == SUMMARY and declaration.kind in ("function", "event", "error")
     nouns = novel_words(name_words(declaration.name), _VERB_STEMS) if is_named else []
     added = novel_words(words, stems_of(*names) | _VERB_STEMS)
