@@ -88,8 +88,8 @@ class FileFacts:
 
     own: dict[int, Facts] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
-    inherited: list[tuple[int, Key, bool, Facts]] = field(default_factory=list)
-    """A contract, a function that it inherits, whether that is overridden, and its facts there."""
+    inherited: list[tuple[int, Key, Facts]] = field(default_factory=list)
+    """A contract, a function that it inherits, and its facts there."""
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> FileFacts:
@@ -97,7 +97,7 @@ class FileFacts:
             {int(position): Facts.from_json(facts) for position, facts in values["own"].items()},
             {int(position): problem for position, problem in values["problems"].items()},
             [
-                (position, Key(*key), overridden, Facts.from_json(facts))
-                for position, key, overridden, facts in values["inherited"]
+                (position, Key(*key), Facts.from_json(facts))
+                for position, key, facts in values["inherited"]
             ],
         )

@@ -24,10 +24,8 @@ _path = cache(Path)
 class Analysis:
     project: Project
     facts: dict[Declaration, Facts] = field(default_factory=dict)
-    inherited: dict[Declaration, list[tuple[Declaration, bool, Facts]]] = field(
-        default_factory=dict
-    )
-    """By contract: each function that it inherits, whether it is overridden, and its facts."""
+    inherited: dict[Declaration, list[tuple[Declaration, Facts]]] = field(default_factory=dict)
+    """By contract: each function that it inherits, and its facts there."""
     failures: Failures = field(default_factory=dict)
     problems: dict[Declaration, str] = field(default_factory=dict)
     """Functions without facts in files that have some."""
@@ -42,8 +40,8 @@ class Analysis:
         at = file.declarations
         self.facts |= {at[position]: own for position, own in facts.own.items()}
         self.problems |= {at[position]: problem for position, problem in facts.problems.items()}
-        for position, key, overridden, theirs in facts.inherited:
-            entry = self.declaration(key), overridden, theirs
+        for position, key, theirs in facts.inherited:
+            entry = self.declaration(key), theirs
             self.inherited.setdefault(at[position], []).append(entry)
 
 

@@ -26,10 +26,10 @@ class CallGraph:
         for analysis in analyses:
             self.facts |= analysis.facts
             inherited = analysis.inherited.get(contract, []) if contract else []
-            self.facts |= {function: facts for function, _, facts in inherited}
+            self.facts |= dict(inherited)
             self._declarations |= {
                 call.key: analysis.declaration(call.key)
-                for facts in (*analysis.facts.values(), *(facts for *_, facts in inherited))
+                for facts in (*analysis.facts.values(), *(facts for _, facts in inherited))
                 for call in facts.calls
                 if call.key
             }

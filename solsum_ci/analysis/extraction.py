@@ -80,5 +80,5 @@ def _file_facts(
                 if origin and function.contract_declarer is not contract:
                     facts = facts_of(function, origin)
                     if isinstance(facts, Facts) and function.entry_point:
-                        result.inherited.append((position, origin, function.is_shadowed, facts))
+                        result.inherited.append((position, origin, facts))
     return result

@@ -20,7 +20,7 @@ def borrowed_sentences(
     question: Question, wording: RepoWording, same_name: bool, code: CodeIndex
 ) -> Iterator[Sentence]:
     declaration, slot, value = question
-    names = [declaration.name, *(v.name for v in (*declaration.params, *declaration.returns))]
+    names = question.names
     mentioned = [mention.text for mention in code.mentions(code.implementation(declaration))]
     known = stems_of(
         *names, *mentioned, value.type, declaration.parent.name if declaration.parent else ""

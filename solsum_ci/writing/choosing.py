@@ -50,8 +50,10 @@ class Chooser:
     def answer(
         self, questions: Sequence[Question], progress: Callable[[str], None] = lambda text: None
     ) -> dict[Question, Sentence]:
-        proposals = self.propose(questions, progress)
-        return {question: self.choose(question, proposals[question]) for question in questions}
+        # A standard's sentence always wins, so the model need not write its rivals.
+        open_questions = [q for q in questions if q.slot not in standard_sentences(q.declaration)]
+        proposals = self.propose(open_questions, progress)
+        return {q: self.choose(q, proposals.get(q, [])) for q in questions}
 
     def propose(
         self, questions: Sequence[Question], progress: Callable[[str], None]
@@ -79,15 +81,13 @@ class Chooser:
         plain = Sentence(plain_sentence(*question, self._code), "template", 0.4)
         if not proposals:
             return max([*borrowed, plain], key=lambda sentence: sentence.confidence)
-        declaration = question.declaration
-        names = [declaration.name, *(v.name for v in (*declaration.params, *declaration.returns))]
-        tokens = self._code.deals_in_tokens(declaration)
+        tokens = self._code.deals_in_tokens(question.declaration)
         own = [
             Sentence(with_usual_case(text), "model")
             for text, _ in proposals
             if is_grounded(text, question, tokens)
             and is_well_formed(text)
-            and in_scope(text, names)
+            and in_scope(text, question.names)
         ]
         top = max(score for _, score in proposals)
         expected = [(_bag(text), math.exp((score - top) * _SHARPNESS)) for text, score in proposals]

@@ -14,6 +14,12 @@ class Question(NamedTuple):
     value: Param = NO_VALUE
     """The parameter or return value that the slot is about."""
 
+    @property
+    def names(self) -> list[str]:
+        """What a sentence may quote: the declaration, its parameters and its return values."""
+        values = (*self.declaration.params, *self.declaration.returns)
+        return [self.declaration.name, *(value.name for value in values)]
+
 
 class Sentence(NamedTuple):
     """Without a full stop. Origins: model, repo, template, facts, llm and repair."""
