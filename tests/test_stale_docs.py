@@ -70,6 +70,37 @@ def test_stale_docs(check):
     assert "`minimumHeat`" in findings["maximumHeat"]
 
 
+SUPPRESSED = sol("""
+    contract Kiln { // solsum: ignore
+        event Fired(); // solsum: ignore
+        /// @notice Emits {Fired}.
+        function stale() external { 1; } // solsum: ignore
+        /// @notice Emits {Fired}.
+        function named() external { 1; } // solsum: ignore[stale-doc]
+        /// @notice Loads.
+        /// @param gone What it once took.
+        function faulty() external {} // solsum: ignore
+        /// @notice Shuts.
+        function sound() external { 1; } // solsum: ignore
+        function _undocumented() internal {} // solsum: ignore
+    }
+""")
+
+
+def test_a_suppression_is_unused_only_if_it_hides_nothing_in_either_pass(check):
+    write({"Kiln.sol": SUPPRESSED})
+    unused = [(f"Kiln.{name}", "unused-suppression") for name in ("sound", "_undocumented")]
+    assert check().found == unused[1:]
+    assert check("--deep").found == unused
+    write({"solsum.toml": 'disable = ["stale-doc"]'})
+    assert check().found == [("Kiln.stale", "unused-suppression"), *unused]
+
+
+def test_without_facts_no_suppression_of_a_stale_doc_counts_as_unused(check, no_compiler):
+    write({"Kiln.sol": SUPPRESSED})
+    assert check("--deep").found == check().found
+
+
 def test_explain_a_function(run):
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
     text = run("explain", "Vault.setWithdrawalFee").out

@@ -65,12 +65,13 @@ def add_stale_docs(
                 Finding(RULE, fault, target, declaration)
                 for fault in check_deep(subject, knowledge)
             ]
-        kept = without_suppressed(target, findings, deep=True)
-        # Of a part of a file, one cannot tell whether a suppression is unused.
+        kept = without_suppressed(target, findings, report, deep=True)
+        # Of a part of a file, or without its facts, one cannot tell that a suppression is unused.
+        is_whole = changes is None and all(
+            d in study.facts for d in target.file.declarations if d.has_code
+        )
         report.findings += [
-            f
-            for f in kept
-            if f.rule is RULE or (changes is None and f.rule.id not in target.disabled)
+            f for f in kept if f.rule is RULE or (is_whole and f.rule.id not in target.disabled)
         ]
     report.findings.sort(key=lambda finding: (str(finding.target.path), finding.offset))
     return study.missing

@@ -66,7 +66,7 @@ def _check_file(target: Target, report: Report, change: FileChange | None) -> li
                 report.unresolved.update(subject.docs.unresolved)
             else:
                 report.counted[target, declaration] = subject.has_summary
-    return without_suppressed(target, findings)
+    return without_suppressed(target, findings, report)
 
 
 def _touched(finding: Finding, change: FileChange) -> bool:

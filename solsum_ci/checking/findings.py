@@ -47,6 +47,8 @@ class Report:
         """Declarations left out, as they may inherit docs from a base that cannot be found."""
         self.unresolved: set[str] = set()
         self.baselined = 0
+        self.used_suppressions: set[tuple[Target, int, str]] = set()
+        """By offset and rule. The deep pass needs to know what the first one hid."""
 
     @property
     def documented(self) -> int:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from solsum_ci.checking.findings import Finding
+from solsum_ci.checking.findings import Finding, Report
 from solsum_ci.checking.workspace import Target
-from solsum_ci.rules import RULES
+from solsum_ci.rules import RULES, stale_doc
 from solsum_ci.rules.rule import Fault
 from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.lexer import comments_and_strings
@@ -23,11 +23,11 @@ class _Suppression(NamedTuple):
 
 
 def without_suppressed(
-    target: Target, findings: list[Finding], deep: bool = False
+    target: Target, findings: list[Finding], report: Report, deep: bool = False
 ) -> list[Finding]:
     """The findings that are not hidden, and one for each suppression that hides nothing.
 
-    A suppression of a rule that needs facts is judged in the `deep` pass, any other in the first.
+    A suppression that may hide a stale doc is judged in the `deep` pass, any other in the first.
     """
     if b"solsum:" not in target.file.data:
         return findings
@@ -36,20 +36,29 @@ def without_suppressed(
     for suppression in suppressions:
         if suppression.owner:
             by_owner[suppression.owner].append(suppression)
-    kept, used = [], set()
+    kept, used = [], report.used_suppressions
     for finding in findings:
         near = by_owner[finding.declaration] if finding.declaration else []
         hiding = [s for s in near + by_owner[target.file] if s.rule in ("", finding.rule.id)]
-        used.update(hiding)
+        used.update((target, s.offset, s.rule) for s in hiding)
         if not hiding:
             kept.append(finding)
     for suppression in suppressions:
-        is_deep = suppression.rule in RULES and RULES[suppression.rule].is_deep
-        if suppression not in used and is_deep == deep and suppression.rule not in target.disabled:
+        if (target, suppression.offset, suppression.rule) in used:
+            continue
+        if _may_hide_stale(suppression, target) == deep and suppression.rule not in target.disabled:
             owner = suppression.owner if isinstance(suppression.owner, Declaration) else None
             fault = Fault(_explain(suppression), suppression.offset, suppression.rule)
             kept.append(Finding(RULES["unused-suppression"], fault, target, owner))
     return kept
+
+
+def _may_hide_stale(suppression: _Suppression, target: Target) -> bool:
+    owner = suppression.owner
+    if suppression.rule or owner is None or stale_doc.RULE.id in target.disabled:
+        return suppression.rule == stale_doc.RULE.id
+    covered = owner.declarations if isinstance(owner, SourceFile) else [owner]
+    return any(target.inheritance.docs(declaration).tags for declaration in covered)
 
 
 def _read(file: SourceFile) -> Iterator[_Suppression]:
