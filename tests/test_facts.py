@@ -198,6 +198,29 @@ def test_virtual_calls_resolve_in_the_contract_at_hand(tmp_path):
     ]
 
 
+def test_super_runs_with_the_overrides_and_in_the_order_of_the_heir(tmp_path):
+    source = sol("""
+        contract Base {
+            event Fired(); event Cooled(); event Glazed();
+            function fire() public virtual { _announce(); }
+            function _announce() internal virtual { emit Fired(); }
+        }
+        contract Plain is Base { function fire() public virtual override { super.fire(); } }
+        contract Cool is Plain {
+            function _announce() internal override { emit Cooled(); }
+            function overridden() external { super.fire(); }
+        }
+        contract Glaze is Base { function fire() public virtual override { emit Glazed(); super.fire(); } }
+        contract Both is Glaze, Plain {
+            function fire() public override(Glaze, Plain) {}
+            function diamond() external { super.fire(); }
+        }
+    """)
+    facts = facts_of(tmp_path, source)
+    assert facts["overridden"].events == {"Cooled": True}
+    assert facts["diamond"].events == {"Fired": True, "Glazed": True}
+
+
 def test_solidity_0_4(tmp_path):
     source = """pragma solidity ^0.4.24;
     contract Kiln {

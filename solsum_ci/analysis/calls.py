@@ -140,6 +140,8 @@ class CallReader:
         may_be_replaced = function.is_virtual or self._program.version < (0, 6, 0)
         if key and may_be_replaced and (isinstance(called, Identifier) or name.startswith("super")):
             effects.hooks.add(key)
+            if isinstance(called, Identifier):
+                effects.dispatched.add(function.full_name)
         if callee.uses_sender:
             if callee.value and not changed_before.may_have_changed(callee.value):
                 return substituted(callee.value, bound)

@@ -37,6 +37,8 @@ class Effects:
     payments: set[Term] = field(default_factory=set)
     external_calls: set[str] = field(default_factory=set)
     hooks: set[Key] = field(default_factory=set)
+    dispatched: set[str] = field(default_factory=set)
+    """The signatures of the hooks that it calls by bare name, where an heir's override runs."""
     unknown: set[str] = field(default_factory=set)
     """What cannot be listed in full: `events`, `errors`, `ether`."""
     uses_sender: bool = False
@@ -99,6 +101,7 @@ class Effects:
         self.writes |= other.writes
         self.external_calls |= other.external_calls
         self.hooks |= other.hooks
+        self.dispatched |= other.dispatched
         self.unknown |= other.unknown
         self.uses_sender |= other.uses_sender
         self.halts |= other.halts

@@ -1,6 +1,7 @@
 """Folds a function's statements into its effects, telling what always runs from what may."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from slither.core.cfg.node import NodeType
@@ -35,6 +36,23 @@ class Summaries:
             except Exception as error:  # Slither raises all kinds on code that it cannot follow.
                 self.crashes[function] = f"{type(error).__name__}: {error}"
         return self._known[function]
+
+    def called_from(self, caller: Any, function: Any) -> Effects:
+        """Slither resolves `super.f()` to the base's own `f`, which knows nothing of the heir."""
+        heir, base = getattr(caller, "contract", None), getattr(function, "contract", None)
+        effects = self.of(function)
+        bases = heir.inheritance if heir else []
+        if base not in bases:
+            return effects
+        depth = bases.index(base)
+        # The heir's copy is only built where it may differ: a chain has very many copies.
+        if bases[depth + 1 :] == base.inheritance and effects.dispatched.isdisjoint(
+            own.full_name
+            for contract in (heir, *bases[:depth])
+            for own in contract.functions_and_modifiers_declared
+        ):
+            return effects
+        return self.of(heir.get_function_from_canonical_name(function.canonical_name) or function)
 
 
 class _Body:
@@ -101,7 +119,8 @@ class _Body:
             return Effects(errors={"": 0}, fails=True)
         if node.expression is None:
             return Effects()
-        evaluator = Evaluator(node, self._variables, self._program, summaries.of)
+        summarize = partial(summaries.called_from, self._function)
+        evaluator = Evaluator(node, self._variables, self._program, summarize)
         self._values[node] = value = evaluator.evaluate(node.expression)
         effects = evaluator.effects
         if value.kind == "error":
