@@ -88,16 +88,13 @@ class FileFacts:
 
     own: dict[int, Facts] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
-    inherited: list[tuple[int, Key, Facts]] = field(default_factory=list)
-    """A contract, a function that it inherits, and its facts there."""
+    inherited: list[tuple[Key, Facts]] = field(default_factory=list)
+    """If one of its contracts was asked about: each function it inherits, and its facts there."""
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> FileFacts:
         return cls(
             {int(position): Facts.from_json(facts) for position, facts in values["own"].items()},
             {int(position): problem for position, problem in values["problems"].items()},
-            [
-                (position, Key(*key), Facts.from_json(facts))
-                for position, key, facts in values["inherited"]
-            ],
+            [(Key(*key), Facts.from_json(facts)) for key, facts in values["inherited"]],
         )

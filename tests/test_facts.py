@@ -204,11 +204,15 @@ def test_super_runs_with_the_overrides_and_in_the_order_of_the_heir(tmp_path):
             event Fired(); event Cooled(); event Glazed();
             function fire() public virtual { _announce(); }
             function _announce() internal virtual { emit Fired(); }
+            bool hot;
+            function isHot() public view virtual returns (bool) { return hot; }
         }
         contract Plain is Base { function fire() public virtual override { super.fire(); } }
         contract Cool is Plain {
             function _announce() internal override { emit Cooled(); }
             function overridden() external { super.fire(); }
+            function isHot() public pure override returns (bool) { return false; }
+            function open() external view { if (super.isHot()) revert("hot"); }
         }
         contract Glaze is Base { function fire() public virtual override { emit Glazed(); super.fire(); } }
         contract Both is Glaze, Plain {
@@ -219,6 +223,7 @@ def test_super_runs_with_the_overrides_and_in_the_order_of_the_heir(tmp_path):
     facts = facts_of(tmp_path, source)
     assert facts["overridden"].events == {"Cooled": True}
     assert facts["diamond"].events == {"Fired": True, "Glazed": True}
+    assert "isHot()" not in [revert.condition for revert in facts["open"].reverts]
 
 
 def test_solidity_0_4(tmp_path):

@@ -121,6 +121,24 @@ def test_explain_a_function(run):
     assert "Did you mean deposit?" in run("explain", "Vault.deposti").err
 
 
+def test_explain_and_report_compile_only_what_the_cache_lacks(run):
+    base = """contract Base {
+        event Fired(); event Cooled();
+        function fire() public { _announce(); }
+        function _announce() internal virtual { emit Fired(); }
+    }"""
+    heirs = """import "./vendor/Base.sol";
+        contract Same is Base { function idle() external {} }
+        contract Cool is Base { function _announce() internal override { emit Cooled(); } }"""
+    write({"vendor/Base.sol": sol(base), "Heirs.sol": sol(heirs)})
+    assert "Compiling 2 of the files" in run("report", "--out=report.html").err
+    same, cool, again = (run("explain", f"{name}.fire") for name in ("Same", "Cool", "Cool"))
+    assert "announces `Fired`" in same.out
+    assert "announces `Cooled`" in cool.out
+    assert again.out == cool.out
+    assert ["Compiling" in result.err for result in (same, cool, again)] == [False, True, False]
+
+
 @pytest.mark.parametrize(
     ("suffix", "start"),
     [("mmd", b"flowchart"), ("dot", b"digraph"), ("svg", b"<?xml"), ("png", b"\x89PNG")],

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -24,8 +24,8 @@ _path = cache(Path)
 class Analysis:
     project: Project
     facts: dict[Declaration, Facts] = field(default_factory=dict)
-    inherited: dict[Declaration, list[tuple[Declaration, Facts]]] = field(default_factory=dict)
-    """By contract: each function that it inherits, and its facts there."""
+    inherited: dict[Declaration, Facts] = field(default_factory=dict)
+    """The functions that the `heir` inherits, with their facts there."""
     failures: Failures = field(default_factory=dict)
     problems: dict[Declaration, str] = field(default_factory=dict)
     """Functions without facts in files that have some."""
@@ -40,27 +40,23 @@ class Analysis:
         at = file.declarations
         self.facts |= {at[position]: own for position, own in facts.own.items()}
         self.problems |= {at[position]: problem for position, problem in facts.problems.items()}
-        for position, key, theirs in facts.inherited:
-            entry = self.declaration(key), theirs
-            self.inherited.setdefault(at[position], []).append(entry)
+        self.inherited |= {self.declaration(key): theirs for key, theirs in facts.inherited}
 
 
 def analyse(
-    builder: Builder, files: Iterable[SourceFile], progress: Progress, inherited: bool = False
+    builder: Builder,
+    files: Iterable[SourceFile],
+    progress: Progress,
+    heir: Declaration | None = None,
 ) -> Analysis:
     analysis, stored = Analysis(builder.project), FactCache()
-    has_code = [
-        file
-        for file in files
-        if any(d.has_code or (inherited and d.kind == "contract") for d in file.declarations)
-    ]
+    has_code = [file for file in files if any(d.has_code or d is heir for d in file.declarations)]
     if builder.toolchain.uses_framework and has_code:
-        _through_framework(builder, has_code, analysis, progress, inherited)
+        _through_framework(builder, has_code, analysis, progress, heir)
         return analysis
     for compiler, group in builder.group(has_code, analysis.failures).items():
-        keys = {
-            file: stored.key(builder.closure(file), f"{compiler} {inherited}") for file in group
-        }
+        plain = {file: stored.key(builder.closure(file), str(compiler)) for file in group}
+        keys = plain | {f: f"{plain[f]}-{heir.position}" for f in group if heir and heir.file is f}
         stale = []
         for file in group:
             if cached := stored.read(keys[file]):
@@ -72,10 +68,12 @@ def analyse(
                 # Slither's objects form cycles, and the command line turns the collector off.
                 gc.collect()
             batch = stale[start : start + _FILES_AT_ONCE]
-            for file, facts in _fresh(builder, compiler, batch, analysis, progress, inherited):
+            for file, facts in _fresh(builder, compiler, batch, analysis, progress, heir):
                 analysis.add(file, facts)
                 if isinstance(facts, FileFacts):
-                    stored.write(keys[file], facts)
+                    stored.write(plain[file], replace(facts, inherited=[]))
+                    if keys[file] != plain[file]:
+                        stored.write(keys[file], facts)
     return analysis
 
 
@@ -85,7 +83,7 @@ def _fresh(
     files: Sequence[SourceFile],
     analysis: Analysis,
     progress: Progress,
-    inherited: bool,
+    heir: Declaration | None,
 ) -> Iterable[tuple[SourceFile, FileFacts | str]]:
     from concurrent.futures import ThreadPoolExecutor
 
@@ -100,7 +98,7 @@ def _fresh(
     if not compiled:
         return []
     progress("Analysing with Slither")
-    return extract(output["sources"], compiler.version, compiled, builder.project, inherited)
+    return extract(output["sources"], compiler.version, compiled, builder.project, heir)
 
 
 def _through_framework(
@@ -108,7 +106,7 @@ def _through_framework(
     files: list[SourceFile],
     analysis: Analysis,
     progress: Progress,
-    inherited: bool,
+    heir: Declaration | None,
 ) -> None:
     """Not cached: what a framework's build depends on is not known."""
     from solsum_ci.analysis.extraction import extract
@@ -120,7 +118,7 @@ def _through_framework(
             built = [file for file in files if file.path.as_posix() in sources]
             files = [file for file in files if file not in built]
             for file, facts in (
-                extract(sources, version, built, builder.project, inherited) if built else ()
+                extract(sources, version, built, builder.project, heir) if built else ()
             ):
                 analysis.add(file, facts)
     except SolsumError as error:

@@ -18,18 +18,17 @@ class Edge(NamedTuple):
 
 
 class CallGraph:
-    """With a `contract`, virtual calls lead where they do in that contract."""
+    """Where the analysis was for an heir, virtual calls lead where they do in that contract."""
 
-    def __init__(self, analyses: Sequence[Analysis], contract: Declaration | None = None) -> None:
+    def __init__(self, analyses: Sequence[Analysis]) -> None:
         self.facts: dict[Declaration, Facts] = {}
         self._declarations: dict[Key, Declaration] = {}
         for analysis in analyses:
-            self.facts |= analysis.facts
-            inherited = analysis.inherited.get(contract, []) if contract else []
-            self.facts |= dict(inherited)
+            known = analysis.facts | analysis.inherited
+            self.facts |= known
             self._declarations |= {
                 call.key: analysis.declaration(call.key)
-                for facts in (*analysis.facts.values(), *(facts for _, facts in inherited))
+                for facts in known.values()
                 for call in facts.calls
                 if call.key
             }

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from slither.core.declarations import Contract, Modifier
 from slither.core.declarations.solidity_variables import SolidityCustomRevert, SolidityFunction
-from slither.core.expressions import CallExpression, Identifier, MemberAccess
+from slither.core.expressions import CallExpression, Identifier, MemberAccess, SuperIdentifier
 from slither.slithir import operations as ir
 
 from solsum_ci.analysis.effects import Check, Effects
@@ -138,15 +138,16 @@ class CallReader:
         label = f"{owner.name}.{function.name}" if owner else function.name
         effects.calls[label, key, "modifier" if isinstance(function, Modifier) else kind] += 1
         may_be_replaced = function.is_virtual or self._program.version < (0, 6, 0)
-        if key and may_be_replaced and (isinstance(called, Identifier) or name.startswith("super")):
+        through_super = isinstance(called, SuperIdentifier)
+        if key and may_be_replaced and isinstance(called, Identifier):
             effects.hooks.add(key)
-            if isinstance(called, Identifier):
+            if not through_super:
                 effects.dispatched.add(function.full_name)
         if callee.uses_sender:
             if callee.value and not changed_before.may_have_changed(callee.value):
                 return substituted(callee.value, bound)
             return opaque(SENDER, *arguments)
-        if callee.writes or callee.written_pointers or call.names or name.startswith("super"):
+        if callee.writes or callee.written_pointers or call.names or through_super:
             return opaque(*arguments)
         return compound("call", name, *arguments, reads=frozenset(callee.reads))
 

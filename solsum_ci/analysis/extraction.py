@@ -9,7 +9,7 @@ from solsum_ci.analysis.conclusions import conclude
 from solsum_ci.analysis.flow import Summaries
 from solsum_ci.analysis.program import Program
 from solsum_ci.facts import Facts, FileFacts, Key
-from solsum_ci.source.declarations import SourceFile
+from solsum_ci.source.declarations import Declaration, SourceFile
 from solsum_ci.source.project import Project
 from solsum_ci.source.versions import Version
 
@@ -21,9 +21,9 @@ def extract(
     version: Version,
     files: Sequence[SourceFile],
     project: Project,
-    inherited: bool,
+    heir: Declaration | None,
 ) -> Iterator[tuple[SourceFile, FileFacts | str]]:
-    """Each file's facts, or why it has none. `inherited` adds contracts' inherited entry points."""
+    """Each file's facts, or why it has none. A `heir` adds the functions that it inherits."""
     closure = [project.file(Path(path)) for path in _with_imports(sources, files)]
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
@@ -34,7 +34,7 @@ def extract(
             yield files[0], f"Slither crashed: {type(error).__name__}: {error}"
             return
         for half in (files[: len(files) // 2], files[len(files) // 2 :]):
-            yield from extract(sources, version, half, project, inherited)
+            yield from extract(sources, version, half, project, heir)
         return
     summaries = Summaries(program)
     by_path = {file.path.as_posix(): file for file in closure}
@@ -46,7 +46,7 @@ def extract(
         return conclude(effects, by_path[key.path].declarations[key.position])
 
     for file in files:
-        yield file, _file_facts(file, program, facts_of, inherited)
+        yield file, _file_facts(file, program, facts_of, heir)
 
 
 def _with_imports(sources: dict[str, Any], files: Sequence[SourceFile]) -> list[str]:
@@ -62,7 +62,10 @@ def _with_imports(sources: dict[str, Any], files: Sequence[SourceFile]) -> list[
 
 
 def _file_facts(
-    file: SourceFile, program: Program, facts_of: Callable[[Any, Key], Facts | str], inherited: bool
+    file: SourceFile,
+    program: Program,
+    facts_of: Callable[[Any, Key], Facts | str],
+    heir: Declaration | None,
 ) -> FileFacts:
     result = FileFacts()
     for position, declaration in enumerate(file.declarations):
@@ -74,11 +77,11 @@ def _file_facts(
                 result.problems[position] = facts
             else:
                 result.own[position] = facts
-        elif inherited and (contract := program.contracts.get(key)):
+        elif declaration is heir and (contract := program.contracts.get(key)):
             for function in (*contract.functions, *contract.modifiers):
                 origin = program.key(function)
                 if origin and function.contract_declarer is not contract:
                     facts = facts_of(function, origin)
                     if isinstance(facts, Facts) and function.entry_point:
-                        result.inherited.append((position, origin, facts))
+                        result.inherited.append((origin, facts))
     return result

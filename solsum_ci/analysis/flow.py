@@ -41,8 +41,7 @@ class Summaries:
         """Slither resolves `super.f()` to the base's own `f`, which knows nothing of the heir."""
         heir, base = getattr(caller, "contract", None), getattr(function, "contract", None)
         effects = self.of(function)
-        bases = heir.inheritance if heir else []
-        if base not in bases:
+        if heir is None or base is None or base not in (bases := heir.inheritance):
             return effects
         depth = bases.index(base)
         # The heir's copy is only built where it may differ: a chain has very many copies.

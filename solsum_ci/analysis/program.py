@@ -6,6 +6,7 @@ each contract that inherits it, which is most of its time and none of our need.
 
 import logging
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 from unittest.mock import patch
 
@@ -23,10 +24,26 @@ from solsum_ci.source.declarations import SourceFile
 from solsum_ci.source.lexer import code_tokens
 from solsum_ci.source.versions import Version, format_version
 
-_BUILDS_EVERY_BODY = (
-    (ContractSolc, "analyze_content_functions"),
-    (ContractSolc, "analyze_content_modifiers"),
-    (SlitherCompilationUnitSolc, "_analyze_content_top_level_function"),
+_copy_into_heir = ContractSolc._analyze_params_element
+
+
+def _copy_once(heir: Any, kind: Any, parser: Any, inherited: Any, done: Any, *rest: Any) -> None:
+    """Slither would build a copy for each base that has one, and compare it with all the others."""
+    function = inherited.underlying_function
+    if function.id not in done:
+        _copy_into_heir(heir, kind, parser, inherited, done, *rest)
+        del heir.slither_parser.functions_by_id[function.id][1:]
+
+
+def _build_no_bodies(_: Any) -> None:
+    """`Program.build` builds those that are needed."""
+
+
+_REPLACED = (
+    (ContractSolc, "_analyze_params_element", _copy_once),
+    (ContractSolc, "analyze_content_functions", _build_no_bodies),
+    (ContractSolc, "analyze_content_modifiers", _build_no_bodies),
+    (SlitherCompilationUnitSolc, "_analyze_content_top_level_function", _build_no_bodies),
 )
 
 
@@ -80,8 +97,9 @@ class Program:
         }
         for name in ("Slither", "CryticCompile", "SlitherSolcParsing", "ContractSolcParsing"):
             logging.getLogger(name).disabled = True
-        patches = [patch.object(owner, name, lambda _: None) for owner, name in _BUILDS_EVERY_BODY]
-        with patches[0], patches[1], patches[2]:
+        with ExitStack() as patches:
+            for replacement in _REPLACED:
+                patches.enter_context(patch.object(*replacement))
             compiled = _WithoutLines(_CompiledAsts(sources, version))
             slither = Slither(compiled, skip_analyze=True, skip_assembly=True)
         (unit,) = slither._parsers

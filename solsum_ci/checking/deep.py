@@ -5,13 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from solsum_ci.analysis.analyser import Progress
-from solsum_ci.analysis.compilation import Toolchain
 from solsum_ci.changes import FileChange
 from solsum_ci.checking.findings import Finding, Report
 from solsum_ci.checking.investigation import Investigation
 from solsum_ci.checking.suppressions import without_suppressed
-from solsum_ci.checking.workspace import Target, Workspace
+from solsum_ci.checking.workspace import Target
 from solsum_ci.english.claims import claims_in
 from solsum_ci.facts import Facts
 from solsum_ci.rules.rule import Subject
@@ -23,13 +21,11 @@ from solsum_ci.source.natspec import summary_of
 
 def add_stale_docs(
     report: Report,
-    workspace: Workspace,
+    study: Investigation,
     targets: Sequence[Target],
     changes: Mapping[Path, FileChange] | None,
-    toolchain: Toolchain,
-    progress: Progress,
-) -> dict[str, str]:
-    """Returns the files and functions whose facts are missing, with the cause."""
+) -> None:
+    """The `study` must be of the targets' surroundings, where the heirs are."""
     subjects = {
         target: [
             target.subject(declaration)
@@ -39,7 +35,6 @@ def add_stale_docs(
         for target in targets
         if RULE.id not in target.disabled and not target.file.problem
     }
-    study = Investigation(workspace.surroundings(list(subjects)), toolchain, progress)
     claiming = [s.declaration for own in subjects.values() for s in own if _claims_behaviour(s)]
     # On a pull request only the claims need facts. A full run must say what does not compile.
     everything = [s.declaration for own in subjects.values() for s in own]
@@ -74,7 +69,6 @@ def add_stale_docs(
             f for f in kept if f.rule is RULE or (is_whole and f.rule.id not in target.disabled)
         ]
     report.findings.sort(key=lambda finding: (str(finding.target.path), finding.offset))
-    return study.missing
 
 
 def _claims_behaviour(subject: Subject) -> bool:

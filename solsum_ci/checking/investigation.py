@@ -34,14 +34,18 @@ class Investigation:
     def has_tried(self, declaration: Declaration) -> bool:
         return declaration.file in self._tried
 
-    def analyse(self, declarations: Iterable[Declaration], inherited: bool = False) -> None:
+    def analyse(self, declarations: Iterable[Declaration]) -> None:
+        self.analyse_files(declaration.file for declaration in declarations)
+
+    def analyse_files(self, files: Iterable[SourceFile], heir: Declaration | None = None) -> None:
+        """Each call may start a compiler, so ask for all that is needed at once."""
         by_builder = defaultdict(list)
-        for file in dict.fromkeys(declaration.file for declaration in declarations):
-            if inherited or file not in self._tried:
+        for file in files:
+            if file not in self._tried:
                 self._tried.add(file)
                 by_builder[self._builders[file]].append(file)
-        for builder, files in by_builder.items():
-            analysis = analyse(builder, files, self._progress, inherited)
+        for builder, own in by_builder.items():
+            analysis = analyse(builder, own, self._progress, heir)
             self.analyses.append(analysis)
             self.facts |= analysis.facts
             self.missing |= {shown(file.path): cause for file, cause in analysis.failures.items()}

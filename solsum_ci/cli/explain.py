@@ -49,13 +49,12 @@ def run(arguments: argparse.Namespace) -> int:
     functions = _find_functions(target, contract, member)
     with progress() as show:
         study = Investigation(workspace.surroundings([target]), toolchain(arguments), show)
-        study.analyse([contract], inherited=True)
         # Callees can only be in what it imports, and callers where its name is.
         names = re.compile(b"|".join(rb"\b%b\b" % re.escape(f.name.encode()) for f in functions))
         imported = set(target.project.with_imports([target.file]))
         near = [file for file in study.files if file in imported or names.search(file.data)]
-        study.analyse(declaration for file in near for declaration in file.declarations[:1])
-    graph, code = CallGraph(study.analyses, contract), CodeIndex(study.files)
+        study.analyse_files(near, contract if _redirects_calls(target, contract) else None)
+    graph, code = CallGraph(study.analyses), CodeIndex(study.files)
     questions = [question for function in functions for question in questions_for(function)]
     generated = Chooser(code, RepoWording(code.declarations), None).answer(questions)
     for function in functions:
@@ -122,6 +121,17 @@ def _find_functions(target: Target, contract: Declaration, member: str) -> list[
         hint = _hint(member, [function.name for function in functions])
         raise SolsumError(f"{contract.name} has no function{f' {member}' * bool(member)}.{hint}")
     return found
+
+
+def _redirects_calls(target: Target, contract: Declaration) -> bool:
+    """If not, the functions that it inherits do just what they do in its bases."""
+    hierarchy = target.inheritance.hierarchy
+    return any(
+        replaced.visibility != "external"
+        for base in hierarchy.ancestors(contract)
+        for member in base.members
+        for replaced in hierarchy.overridden(member)
+    )
 
 
 def _hint(name: str, names: list[str]) -> str:

@@ -10,6 +10,7 @@ from solsum_ci.checking.baseline import hide_baselined
 from solsum_ci.checking.deep import add_stale_docs
 from solsum_ci.checking.engine import check
 from solsum_ci.checking.findings import Report, relative
+from solsum_ci.checking.investigation import Investigation
 from solsum_ci.checking.workspace import Workspace
 from solsum_ci.cli.toolchain import toolchain
 from solsum_ci.cli.writer import writer
@@ -89,10 +90,9 @@ class Job:
         if self._arguments.deep:
             with progress() as show:
                 tools = toolchain(self._arguments, in_ci=True)
-                missing = add_stale_docs(
-                    self._report, self._workspace, targets, changes, tools, show
-                )
-            self._notes += without_facts_lines(missing)
+                study = Investigation(self._workspace.surroundings(targets), tools, show)
+                add_stale_docs(self._report, study, targets, changes)
+            self._notes += without_facts_lines(study.missing)
         if not self._arguments.no_baseline:
             hide_baselined(self._report)
 

@@ -44,11 +44,13 @@ def select(arguments: argparse.Namespace, deep: bool = False) -> Selection:
     report, without_facts = check(targets, changes), {}
     if deep:
         from solsum_ci.checking.deep import add_stale_docs
+        from solsum_ci.checking.investigation import Investigation
         from solsum_ci.output.progress import progress
 
         with progress() as show:
-            tools = toolchain(arguments)
-            without_facts = add_stale_docs(report, workspace, targets, changes, tools, show)
+            study = Investigation(workspace.surroundings(targets), toolchain(arguments), show)
+            add_stale_docs(report, study, targets, changes)
+        without_facts = study.missing
     if not arguments.no_baseline:
         hide_baselined(report)
     return Selection(workspace, targets, report, without_facts)
