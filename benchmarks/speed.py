@@ -9,15 +9,11 @@ from pathlib import Path
 
 import solsum_ci
 from benchmarks.packages import MODULES, copy_package, strip_natspec, use_all_compilers
+from benchmarks.runner import add_function, pull_request
 from benchmarks.timing import TOOLS, Timing, best_of, row, solsum, timed
 
 ERC20 = "token/ERC20/ERC20.sol"
-_NEW_FUNCTION = """
-    function burnOwn(uint256 value) public {
-        _burn(_msgSender(), value);
-    }
-}
-"""
+_NEW_FUNCTION = "function burnOwn(uint256 value) public { _burn(_msgSender(), value); }"
 
 
 def check(folder: Path) -> None:
@@ -74,12 +70,7 @@ def deep(folder: Path, stock: Timing) -> None:
     # With this file there, Slither would ask forge for the settings, and solc-select for solc.
     (uniswap / "foundry.toml").unlink()
     theirs = stock_slither(uniswap, with_imports(uniswap, [uniswap]), "solc-0826", via_ir=True)
-    row(
-        "`check --deep`, v4-core (via-IR), cold",
-        ours,
-        "Slither",
-        theirs,
-    )
+    row("`check --deep`, v4-core (via-IR), cold", ours, "Slither", theirs)
 
 
 def fix(folder: Path, stock: Timing) -> None:
@@ -92,42 +83,23 @@ def fix(folder: Path, stock: Timing) -> None:
         stock,
     )
     changed = Path(shutil.copytree(folder, folder.parent / "changed"))
-    add_function(changed / ERC20)
+    add_function(changed / ERC20, _NEW_FUNCTION)
     theirs = stock_slither(changed, with_imports(changed, [changed / ERC20]), "solc")
     ours = best_of(2, lambda: solsum("fix", "--diff", ERC20, folder=changed))
     row("`fix`, one new function in ERC20", ours, "Slither on that file", theirs)
 
 
-def add_function(path: Path) -> None:
-    path.write_text(path.read_text().rstrip().removesuffix("}") + _NEW_FUNCTION)
-
-
 def review(folder: Path, stock: Timing) -> None:
-    sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-    stand_in, loopback = __import__("fake_github"), __import__("loopback")
-    from git import Repo
-
     checkout = Path(shutil.copytree(folder, folder.parent / "checkout"))
-    repo = Repo.init(checkout, initial_branch="main")
-    repo.git.add("--all")
-    repo.index.commit("Base")
-    repo.git.checkout("-b", "feature")
-    for name in ("ERC20", "extensions/ERC20Capped", "extensions/ERC20Burnable"):
-        path = checkout / "token/ERC20" / f"{name}.sol"
-        add_function(path)
-        path.write_text(path.read_text().replace("burnOwn", f"burn{path.stem}"))
-    repo.git.add("--all")
-    event = folder.parent / "event.json"
-    head = {"sha": repo.index.commit("Change").hexsha}
-    event.write_text(json.dumps({"pull_request": {"number": 1, "head": head}}))
-    github = stand_in.FakeGitHub(checkout)
-    stand_in.description()
-    with loopback.serve(github.respond) as url:
-        github.url = url + stand_in.PREFIX
-        variables = {"GITHUB_API_URL": github.url, "GITHUB_EVENT_PATH": str(event)}
-        variables |= {"GITHUB_REPOSITORY": stand_in.REPOSITORY, "GITHUB_TOKEN": "the-token"}
-        ours = solsum("github", "review", folder=checkout, cache=None, **variables)
-    counts = f"{len(github.comments)} comments, {len(github.requests)} API calls"
+
+    def change() -> None:
+        for name in ("ERC20", "extensions/ERC20Capped", "extensions/ERC20Burnable"):
+            path = checkout / "token/ERC20" / f"{name}.sol"
+            add_function(path, _NEW_FUNCTION.replace("burnOwn", f"burn{path.stem}"))
+
+    with pull_request(checkout, change) as runner:
+        ours = runner.review()
+    counts = f"{len(runner.github.comments)} comments, {len(runner.github.requests)} API calls"
     row(f"`github review`, three files ({counts})", ours, "Slither on the repo", stock)
 
 
