@@ -31,10 +31,11 @@ def fix(*paths: str | PathLike[str], **options: object) -> dict[str, Any]:
     """With `diff=True`, nothing is written."""
     from solsum_ci.cli import fix as command
 
-    result = command.fix(_parse("fix", paths, options))
+    arguments = _parse("fix", paths, options)
+    result = command.fix(arguments)
     from solsum_ci.output.edits import edits_document
 
-    return edits_document(result, result.after())
+    return edits_document(result, result.after(written=not arguments.diff))
 
 
 def _parse(

@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         return int(bool(result.before.findings))
     from solsum_ci.output.edits import closing_lines, edits_document, print_diff
 
-    remaining = result.after()
+    remaining = result.after(written=not arguments.diff)
     if arguments.format == "json":
         print(json.dumps(edits_document(result, remaining)))
     elif arguments.diff:

@@ -132,7 +132,7 @@ class Job:
         scope = " ".join(
             relative(path.absolute(), self._top) for path in arguments.paths or [Path()]
         )
-        plan = make_plan(result, result.after(), self._top, number, head, scope)
+        plan = make_plan(result, result.after(written=False), self._top, number, head, scope)
         self._outputs["plan"] = path = arguments.plan or self._folder / "plan.json"
         plan.save(path)
         review = Review(api, plan, files, contents)
@@ -168,7 +168,7 @@ class Job:
         patched = {
             relative(t.path, self._top): data for t, data in patched_files(result.edits).items()
         }
-        body = describe(result, result.after(), held_back)
+        body = describe(result, result.after(written=False), held_back)
         happened, self._outputs["pr-url"] = update_pull_request(
             self._context, checkout, patched, body, arguments.branch, base
         )

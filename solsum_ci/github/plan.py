@@ -10,7 +10,6 @@ from solsum_ci.checking.baseline import entry_for
 from solsum_ci.checking.findings import Report, relative
 from solsum_ci.edits.edit import Splice, by_lines, split_lines
 from solsum_ci.errors import SolsumError
-from solsum_ci.source.declarations import Declaration
 from solsum_ci.writing.draft import by_target
 from solsum_ci.writing.result import Result
 
@@ -84,19 +83,10 @@ def make_plan(
             suggestions.append(
                 Suggestion(*place, declaration.signature, removed, text.decode(), origins)
             )
-    originals: dict[Path, list[Declaration]] = {
-        finding.target.file.path: finding.target.file.declarations
-        for finding in result.before.findings
-    }
     remarks = []
     for finding in after.findings:
-        file, line = finding.target.file, finding.position[0]
-        if finding.declaration and file.path in originals:
-            # Lines must be the head's, not those of the patched file.
-            original = originals[file.path][finding.declaration.position]
-            line = line if original.file is file else original.file.line_of(original.name_start)
         key = " ".join(entry_for(finding, top)[1:])
-        place = relative(file.path, top), line, finding.label
+        place = relative(finding.target.file.path, top), finding.position[0], finding.label
         remarks.append(Remark(*place, key, finding.rule.id, finding.fault.message))
     before = result.before
     return ReviewPlan(

@@ -1,5 +1,6 @@
 """What a set of edits amounts to: the patched files that compile, and the findings that remain."""
 
+from collections.abc import Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from solsum_ci.analysis.analyser import Analysis
 from solsum_ci.analysis.compilation import Toolchain
 from solsum_ci.checking.engine import check
-from solsum_ci.checking.findings import Report, relative
+from solsum_ci.checking.findings import Finding, Report, relative
 from solsum_ci.checking.workspace import Target, Workspace
 from solsum_ci.edits.diff import diff_lines
 from solsum_ci.edits.disk import write_patched
@@ -61,15 +62,16 @@ class Result:
             )
         ]
 
-    def after(self) -> Report:
-        """The report as it is once the edits are applied, on the same declarations."""
+    def after(self, written: bool) -> Report:
+        """The report as it is once the edits are applied, on the same declarations.
+
+        Unless the edits are `written`, the findings point into the files as they still are.
+        """
         patched, before = patched_files(self.edits), self.before
         paths = {t.path for t, _ in before.counted} | {f.target.path for f in before.findings}
-        fresh = check(
-            self.workspace.with_contents({t.path: data for t, data in patched.items()}).targets(
-                sorted(paths)
-            )
-        )
+        revised = self.workspace.with_contents({t.path: data for t, data in patched.items()})
+        targets = revised.targets(sorted(paths))
+        fresh = check(targets)
         kinds = {(place_of(f.declaration), f.rule.id) for f in before.findings if f.declaration}
         edited = {place_of(edit.declaration) for edit in self.edits}
         counted = {place_of(declaration) for _, declaration in before.counted}
@@ -80,6 +82,22 @@ class Result:
             and ((place_of(f.declaration), f.rule.id) in kinds or place_of(f.declaration) in edited)
         ]
         after = copy(before)
-        after.findings = findings
+        seen = {t.path: t for t in (targets if written else (f.target for f in before.findings))}
+        known = {_identity(f): f for f in (fresh if written else before).findings}
+        after.findings = [_moved(f, seen.get(f.target.path, f.target), known) for f in findings]
         after.counted = {k: done for k, done in fresh.counted.items() if place_of(k[1]) in counted}
         return after
+
+
+def _identity(finding: Finding) -> Hashable:
+    place = finding.declaration and place_of(finding.declaration)
+    return place, finding.rule.id, finding.fault.message
+
+
+def _moved(finding: Finding, target: Target, known: Mapping[Hashable, Finding]) -> Finding:
+    """The finding in another version of its file: where it is `known`, else at the name."""
+    if finding.declaration is None or finding.target.file is target.file:
+        return finding
+    declaration = target.file.declarations[finding.declaration.position]
+    at_name = Finding(finding.rule, finding.fault._replace(offset=None), target, declaration)
+    return known.get(_identity(finding), at_name)
