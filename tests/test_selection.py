@@ -1,5 +1,6 @@
 """Which files and findings `check` reports: discovery, config, baseline, diff and suppression."""
 
+import io
 import json
 from pathlib import Path
 
@@ -218,7 +219,7 @@ def test_fail_under(run):
     write({"Kiln.sol": KILN})
     run("check", "--write-baseline")
     assert "Coverage 50.0% (2 of 4)" in run("check").out
-    assert [run("check", f"--fail-under={limit}").status for limit in (50, 51)] == [0, 1]
+    assert [run("check", f"--fail-under={limit}").status for limit in (50, "51%")] == [0, 1]
 
 
 def test_init_fits_the_repo_and_overwrites_nothing(run):
@@ -236,3 +237,25 @@ def test_init_fits_the_repo_and_overwrites_nothing(run):
     assert Path("solsum.toml").read_text() == "# mine\n"
     assert "solsum-ci-check" in Path(".pre-commit-config.yaml").read_text()
     assert "uses: potter/solsum-ci@v1" in Path(".github/workflows/natspec.yml").read_text()
+    assert "run: solsum-ci init" not in run("init").out
+
+
+def test_init_on_a_terminal(run, monkeypatch):
+    def answering(text):
+        monkeypatch.setattr("sys.stdin", io.StringIO(text))
+        monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+        return run("init")
+
+    commit({"Kiln.sol": KILN})
+    assert answering("").status == 0
+    assert not Path(".pre-commit-config.yaml").exists()
+    answering("n\ny\ny\nhttps://github.com/potter/solsum-ci.git\n")
+    assert "github.com/potter/solsum-ci\n" in Path(".pre-commit-config.yaml").read_text()
+    assert "uses: potter/solsum-ci@v" in Path(".github/workflows/natspec.yml").read_text()
+    assert run("init", "--from=potter").status == 2
+
+
+def test_no_command_gives_the_help(run):
+    result = run()
+    assert result.status == 2
+    assert "write the missing NatSpec" in result.err

@@ -119,6 +119,36 @@ def test_explain_a_function(run):
     assert "Vault.setOwner (from Owned)" in whole
     assert whole.count("\nSummary\n") == 7
     assert "Did you mean deposit?" in run("explain", "Vault.deposti").err
+    assert "Did you mean Owned.setOwner?" in run("explain", "setOwner").err
+    assert "src/Vault.sol:Vault" in run("explain", "src/Vault.sol").err
+
+
+def test_explain_without_facts_names_the_cause_and_claims_nothing(run):
+    write({"Kiln.sol": "\ufeff" + sol("contract Kiln { function fire() public { fire(); } }")})
+    result = run("explain", "Kiln.fire")
+    assert result.status == 2
+    assert "byte-order mark" in result.err
+    assert "No direct call" not in result.out
+
+
+@pytest.mark.parametrize("options", [["--diff"], []])
+def test_what_fix_leaves_has_the_lines_of_the_file_on_disk(options, run):
+    source = sol("""
+        contract Kiln {
+            event Fired();
+            /// @notice Emits {Fired}.
+            function stale() external { 1; }
+            /// @notice Loads.
+            /// @param gone What it once took.
+            function faulty() external {}
+        }
+    """)
+    write({"Kiln.sol": source})
+    left = run("fix", "--deep", "--writer=template", "--format=json", *options).json["findings"]
+    lines = Path("Kiln.sol").read_text().splitlines()
+    shown = {finding["rule"]: lines[finding["line"] - 1] for finding in left}
+    assert "@param gone" in shown["unknown-param"]
+    assert "Emits {Fired}" in shown["stale-doc"] or "function stale" in shown["stale-doc"]
 
 
 def test_explain_and_report_compile_only_what_the_cache_lacks(run):

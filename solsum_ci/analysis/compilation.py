@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -100,6 +101,10 @@ class Builder:
         for file in closure:
             if file.problem:
                 raise SolsumError(f"{file.path.name}: {file.problem.message}")
+            if file.data.startswith(BOM_UTF8):
+                raise SolsumError(
+                    f"solc rejects the byte-order mark of {file.path.name}. Save it without one."
+                )
             for statement in file.imports:
                 if self.project.imported(file, statement) is None:
                     raise SolsumError(f"the import {statement.path} cannot be found.")

@@ -44,7 +44,10 @@ def named_compilers(flags: Sequence[str]) -> list[Compiler]:
     for name in names:
         path = Path(name if os.path.exists(name) else shutil.which(name) or name).absolute()
         if not path.exists():
-            raise SolsumError(f"The compiler {name} does not exist.")
+            raise SolsumError(
+                f"The compiler {name} does not exist. Give the path of a solc binary, or of the "
+                "npm package's folder."
+            )
         compilers.append(compiler_at(path))
     return compilers
 

@@ -56,7 +56,11 @@ def main(argv: list[str] | None = None) -> int:
     """Returns 0 if clean, 1 if findings remain, and 2 if the tool could not do its job."""
     argv = sys.argv[1:] if argv is None else argv
     named = [name for name in argv[:1] if name in COMMANDS]
-    arguments = build_parser(named or COMMANDS, complete=bool(named)).parse_args(argv)
+    parser = build_parser(named or COMMANDS, complete=bool(named))
+    if not argv:
+        parser.print_help(sys.stderr)
+        return 2
+    arguments = parser.parse_args(argv)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def percent(text: str) -> float:
-    if not 0 <= (value := float(text)) <= 100:
+    if not 0 <= (value := float(text.removesuffix("%"))) <= 100:
         raise ValueError(text)
     return value
 

@@ -42,6 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.graph and arguments.graph.suffix not in SUFFIXES:
         raise SolsumError(f"--graph needs a file that ends in {', '.join(SUFFIXES)}.")
     path, _, name = arguments.name.rpartition(":")
+    if name.endswith(".sol"):
+        raise SolsumError(f"Name a contract in that file too, as in {name}:{Path(name).stem}.")
     paths = [Path(path)] if path else []
     workspace = Workspace.around(paths)
     contract_name, _, member = name.partition(".")
@@ -86,9 +88,11 @@ def _find_contract(targets: list[Target], name: str) -> tuple[Target, Declaratio
         choices = ", ".join(f"{shown(target.path)}:{name}" for target, _ in found)
         raise SolsumError(f"Several contracts are called {name}. Name one of: {choices}.")
     if not found:
-        raise SolsumError(
-            f"There is no contract {name}.{_hint(name, [c.name for _, c in contracts])}"
-        )
+        members = [m.qualified_name for _, c in contracts for m in c.members if m.name == name]
+        hint = f" Did you mean {members[0]}?" if members else ""
+        hint = hint or _hint(name, [contract.name for _, contract in contracts])
+        hint = hint or f" For one in a dependency or a test, write FILE:{name}."
+        raise SolsumError(f"The project's sources have no contract {name}.{hint}")
     return found[0]
 
 

@@ -1,12 +1,15 @@
 """`solsum-ci init`."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from solsum_ci import __version__
 from solsum_ci.checking.baseline import BASELINE_NAME, write_baseline
 from solsum_ci.checking.engine import check
+from solsum_ci.checking.findings import shown
 from solsum_ci.checking.habits import fitting_config
 from solsum_ci.checking.workspace import Workspace
 from solsum_ci.config import CONFIG_NAME
@@ -22,6 +25,12 @@ _OFFERS = {
     "hook": "add the pre-commit hook",
     "workflow": "add the GitHub workflow",
 }
+_ORIGIN = r"(?:https://github\.com/|git@github\.com:)?([\w.-]+/[\w.-]+?)(?:\.git)?/?(?:@(\S+))?"
+
+
+class _Origin(NamedTuple):
+    repository: str
+    ref: str
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    origin = _origin(arguments.origin)
     workspace = Workspace.around([])
     root = workspace.config.root
     paths = workspace.find([root])
@@ -45,52 +55,68 @@ def run(arguments: argparse.Namespace) -> int:
     targets = workspace.targets(paths)
     report = check(targets)
     print(*summary_lines(report), sep="\n")
-    if report.findings and _wants("baseline", arguments):
-        print(f"Wrote {BASELINE_NAME}: {counted(write_baseline(report, targets), 'finding')}.")
     top = work_tree(root) or root
-    if _wants("hook", arguments):
-        _add_hook(top / ".pre-commit-config.yaml", _origin(arguments))
-    if _wants("workflow", arguments):
-        path = top / ".github" / "workflows" / "natspec.yml"
-        if path.exists():
-            print(f"{path.relative_to(top)} is there already, and stays as it is.")
-        else:
-            folder = root.relative_to(top).as_posix()
-            text = render("workflows/review.yml.jinja", folder=folder, **_origin(arguments))
-            write_atomically(path, text.encode())
-            print(f"Wrote {path.relative_to(top)}.")
+    hooks, workflow = top / ".pre-commit-config.yaml", top / ".github/workflows/natspec.yml"
+    if report.findings and _wants("baseline", arguments, (root / BASELINE_NAME).exists()):
+        print(f"Wrote {BASELINE_NAME}: {counted(write_baseline(report, targets), 'finding')}.")
+    wants_hook = _wants("hook", arguments, "solsum-ci" in read_text(hooks))
+    wants_workflow = _wants("workflow", arguments, workflow.exists())
+    if wants_workflow and not origin and not workflow.exists() and sys.stdin.isatty():
+        origin = _origin(_ask("Which GitHub repository do you take solsum-ci from (OWNER/REPO)?"))
+    if wants_hook:
+        _add_hook(hooks, origin)
+    if wants_workflow:
+        _add_workflow(workflow, root.relative_to(top).as_posix(), origin)
     return 0
 
 
-def _wants(offer: str, arguments: argparse.Namespace) -> bool:
+def _wants(offer: str, arguments: argparse.Namespace, is_there: bool) -> bool:
     answer: bool | None = getattr(arguments, offer)
-    if answer is None and sys.stdin.isatty():
-        return input(f"Also {_OFFERS[offer]}? [y/N] ").strip().lower().startswith("y")
-    if answer is None:
-        print(f"To {_OFFERS[offer]}, run: solsum-ci init --{offer}")
-    return bool(answer)
+    if answer is not None or is_there:
+        return bool(answer)
+    if sys.stdin.isatty():
+        return _ask(f"Also {_OFFERS[offer]}? [y/N]").lower().startswith("y")
+    print(f"To {_OFFERS[offer]}, run: solsum-ci init --{offer}")
+    return False
 
 
-def _origin(arguments: argparse.Namespace) -> dict[str, str]:
+def _ask(question: str) -> str:
+    """The end of the input is an empty answer."""
+    print(question, end=" ", flush=True)
+    return sys.stdin.readline().strip()
+
+
+def _origin(text: str | None) -> _Origin | None:
     """solsum-ci has no home of its own to point at: a stranger could hold any name we guessed."""
-    if not arguments.origin and sys.stdin.isatty():
-        arguments.origin = input(
-            "Which GitHub repository do you take solsum-ci from (OWNER/REPO)? "
-        )
-    if not arguments.origin:
-        print("Replace <OWNER> with the account that you take solsum-ci from, or pass --from.")
-    repository, _, ref = (arguments.origin or "<OWNER>/solsum-ci").strip().partition("@")
-    if repository.count("/") != 1 or len((repository + ref).split()) != 1:
-        raise SolsumError("--from takes OWNER/REPO or OWNER/REPO@REF.")
-    return {"repository": repository, "ref": ref or f"v{__version__}"}
+    if not text:
+        return None
+    match = re.fullmatch(_ORIGIN, text.strip())
+    if match is None:
+        raise SolsumError(f"`{text}` is not OWNER/REPO or OWNER/REPO@REF.")
+    return _Origin(match[1], match[2] or f"v{__version__}")
 
 
-def _add_hook(path: Path, origin: dict[str, str]) -> None:
-    entry, existing = render("pre-commit.yaml.jinja", **origin), read_text(path)
+def _add_hook(path: Path, origin: _Origin | None) -> None:
+    entry, existing = render("pre-commit.yaml.jinja", origin=origin), read_text(path)
     if "solsum-ci" in existing:
         print(f"{path.name} has the hook already.")
-    elif existing.strip():
+        return
+    if existing.strip():
         print(f"Add this under `repos:` in {path.name}:\n\n{entry}")
     else:
         write_atomically(path, f"repos:\n{entry}".encode())
         print(f"Wrote {path.name}. Run `pre-commit install` to turn it on.")
+    if origin is None:
+        print("The hook runs the solsum-ci on your PATH. With --from, pre-commit installs its own.")
+
+
+def _add_workflow(path: Path, folder: str, origin: _Origin | None) -> None:
+    if path.exists():
+        print(f"{shown(path)} is there already, and stays as it is.")
+        return
+    repository, ref = origin or ("<OWNER>/solsum-ci", f"v{__version__}")
+    text = render("workflows/review.yml.jinja", folder=folder, repository=repository, ref=ref)
+    write_atomically(path, text.encode())
+    print(f"Wrote {shown(path)}.")
+    if origin is None:
+        print("Replace <OWNER> in it with the account that you take solsum-ci from.")
