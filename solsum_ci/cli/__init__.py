@@ -79,6 +79,8 @@ def main(argv: list[str] | None = None) -> int:
 def entry_point() -> None:
     # Nearly all that a run allocates lives to its end, so collecting only costs time.
     gc.disable()
+    # torch's threads would spin while they wait, and starve each other whenever a core is busy.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = main()
