@@ -38,6 +38,12 @@ def write(files, folder=Path()):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
+def call(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 def git(*arguments, folder="."):
     command = ["git", "-C", str(folder), *arguments]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()

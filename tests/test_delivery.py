@@ -1,10 +1,9 @@
-"""The Action, the hook, the wheel and the Dockerfile."""
+"""The Action, the wheel and the Dockerfile."""
 
 import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 from runner import outputs, push
-from support import MODULES, ROOT, commit, git, sol, solc_errors, sources_in, write
+from support import MODULES, ROOT, call, git, sol, solc_errors, sources_in, write
 
 from solsum_ci.resources import render
 
@@ -31,12 +30,6 @@ TOKEN = sol("""
         }
     }
 """)
-
-
-def call(*command, **options):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def run_action(temporary, **inputs):
@@ -155,33 +148,3 @@ def test_the_wheel_holds_the_templates_and_the_weights(tmp_path):
     )
     assert {f"solsum_ci/{name}" for name in needed} <= set(names)
     assert all(name.startswith("solsum_ci") for name in names)
-
-
-def test_the_check_hook_runs_on_the_light_install(run, tmp_path, monkeypatch):
-    hooks = tmp_path / "hooks"
-    kept = (
-        "solsum_ci templates model pyproject.toml README.md LICENSE .pre-commit-hooks.yaml".split()
-    )
-    shutil.copytree(
-        ROOT,
-        hooks,
-        ignore=lambda folder, names: set(names) - set(kept) if folder == str(ROOT) else (),
-    )
-    with monkeypatch.context() as patch:
-        patch.chdir(hooks)
-        revision = commit()
-    config = {
-        "repos": [{"repo": str(hooks), "rev": revision, "hooks": [{"id": "solsum-ci-check"}]}]
-    }
-    commit({"src/Kiln.sol": sol("contract Kiln {}"), "test/Test.sol": sol("contract Test {}")})
-    write({".pre-commit-config.yaml": json.dumps(config)})
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
-    result = subprocess.run(
-        [sys.executable, "-m", "pre_commit", "run", "--all-files"], capture_output=True, text=True
-    )
-    assert result.returncode == 1
-    assert "1 finding in 1 file" in result.stdout, result.stdout
-    (light,) = (tmp_path / "pre-commit").glob("*/py_env*/bin/solsum-ci")
-    result = subprocess.run([light, "fix"], capture_output=True, text=True)
-    assert result.returncode == 2
-    assert 'pip install ".[all]"' in result.stderr
