@@ -36,6 +36,10 @@ class Finding(NamedTuple):
     def label(self) -> str:
         return self.declaration.label if self.declaration else ""
 
+    @property
+    def labelled_message(self) -> str:
+        return ": ".join(filter(None, (self.label, self.fault.message)))
+
 
 class Report:
     def __init__(self, files: int = 0) -> None:

@@ -15,9 +15,9 @@ def write(report: Report) -> None:
     for finding in report.findings:
         line, column = finding.position
         path = printable(relative(finding.target.path, root).translate(_IN_PROPERTY))
-        message = ": ".join(filter(None, (finding.label, finding.fault.message)))
+        message = printable(finding.labelled_message.translate(_IN_MESSAGE))
         properties = f"file={path},line={line},col={column},title={finding.rule.id}"
-        print(f"::{finding.severity} {properties}::{printable(message.translate(_IN_MESSAGE))}")
+        print(f"::{finding.severity} {properties}::{message}")
     print(*summary_lines(report), sep="\n")
 
 

@@ -48,12 +48,11 @@ def _result(finding: Finding, root: Path) -> dict[str, object]:
         "artifactLocation": {"uri": quote(os.fsencode(entry.path))},
         "region": region | {"endColumn": max(end, column)},
     }
-    message = ": ".join(filter(None, (finding.label, finding.fault.message)))
     return {
         "ruleId": finding.rule.id,
         "level": finding.severity,
         # Unescaped brackets would be read as a link.
-        "message": {"text": message.replace("[", "\\[").replace("]", "\\]")},
+        "message": {"text": finding.labelled_message.replace("[", "\\[").replace("]", "\\]")},
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {
             "solsum/v1": hashlib.sha256(json.dumps(entry).encode()).hexdigest()

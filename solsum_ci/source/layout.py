@@ -102,8 +102,8 @@ class Layout:
     @cached_property
     def hashes_metadata(self) -> bool:
         """Whether a change to a comment changes the bytecode."""
-        off_inhardhat = re.search(r"""bytecodeHash["']?\s*:\s*["']none""", self.hardhat)
-        return self.setting("bytecode_hash") != ["none"] and not off_inhardhat
+        off_in_hardhat = re.search(r"""bytecodeHash["']?\s*:\s*["']none""", self.hardhat)
+        return self.setting("bytecode_hash") != ["none"] and not off_in_hardhat
 
     @cached_property
     def pinned_versions(self) -> list[Version]:
