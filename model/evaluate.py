@@ -1,38 +1,27 @@
-"""Scores the writers on unseen projects: `python -m model.evaluate FOLDER --corpus DIR`."""
+"""Scores the writers on projects that training has not seen."""
 
-import argparse
-import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path
-from statistics import fmean
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from model.corpus import FINGERPRINTS_FILE, fingerprints
-from model.metrics import corpus_bleu, f1, rouge_l, with_interval
-from model.projects import find_projects
+from model import metrics
+from model.corpus import fingerprints
+from model.sources import CorpusProject
+from solsum_ci.english.sentences import join_tokens
 from solsum_ci.english.verbs import VERBS, third_person
 from solsum_ci.english.words import lower_words
-from solsum_ci.resources import WEIGHTS
-from solsum_ci.source.declarations import Declaration
-from solsum_ci.transformer.examples import ProjectExamples
+from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
+from solsum_ci.transformer.code_index import CodeIndex
+from solsum_ci.transformer.examples import ProjectExamples, Voice
+from solsum_ci.transformer.inputs import build_input
 from solsum_ci.transformer.summarizer import Summarizer
 from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot, slot_value
-from solsum_ci.writing.choosing import Chooser, Proposals
-from solsum_ci.writing.plain import plain_sentence
+from solsum_ci.writing.candidates import Candidates
+from solsum_ci.writing.choosing import Chooser
 from solsum_ci.writing.questions import Question
 
-_KINDS = (
-    "function",
-    "constructor",
-    "modifier",
-    "event",
-    "error",
-    "contract",
-    "interface",
-    "library",
-)
+_KINDS = ("function", "constructor", "modifier", "event", "error", *CONTRACT_KINDS)
 _PER_OWNER = 30
 
 
@@ -60,15 +49,42 @@ def name_template(question: Question) -> str:
     return " ".join([frame, *[first] * (first != "get"), *rest])
 
 
-def _top_of_beam(proposals: Proposals) -> str:
-    """The likeliest for its length."""
-    return max(proposals, key=lambda p: p[1] / (len(p[0].split()) + 1), default=("", 0))[0]
+def _nearest(question: Question, wording: RepoWording) -> str:
+    declaration, slot, value = question
+    if value.name:
+        return wording.for_parameter(value.name, declaration, same_name=False)
+    neighbours = wording.neighbours(declaration, same_name=False)
+    return wording.sentences[neighbours[0]].get(slot, "") if neighbours else ""
 
 
-def pick_items(folder: Path, seen: set[str]) -> Items:
+def top_of_beam(
+    questions: Iterable[Question],
+    code: CodeIndex,
+    wording: RepoWording,
+    model: Summarizer,
+    voice: Voice,
+    same_name: bool = False,
+) -> dict[Question, str]:
+    asked = defaultdict(list)
+    for question in questions:
+        asked[question.declaration].append(question)
+    sources = [build_input(declaration, code, wording, same_name) for declaration in asked]
+    groups, written = list(asked.values()), {}
+    for reading in model.read(sources):
+        slots = [
+            [q.slot for q in groups[p] if q.slot in sources[p].anchors] for p in reading.places
+        ]
+        for place, beams in zip(reading.places, reading.write(slots, voice), strict=True):
+            for question in groups[place]:
+                beam = beams.get(question.slot)
+                written[question] = join_tokens(beam[0].tokens) if beam else ""
+    return written
+
+
+def pick_items(projects: Iterable[CorpusProject], trained_on: set[str]) -> Items:
     """Distinct declarations that training has not seen, from each project's hidden half."""
-    by_owner = defaultdict(list)
-    for project in find_projects(folder):
+    by_owner, seen = defaultdict(list), set(trained_on)
+    for project in projects:
         source = ProjectExamples(project.read(), project.name)
         for declaration, sentences in source.documented():
             summary = sentences.get(SUMMARY, "")
@@ -85,67 +101,41 @@ def pick_items(folder: Path, seen: set[str]) -> Items:
     return items
 
 
-def write_all(items: Items, summarizer: Summarizer) -> Iterator[Row]:
+def write_all(items: Items, model: Summarizer) -> Iterator[Row]:
     for source, declarations in items.items():
         references = {
             Question(declaration, slot, slot_value(declaration, slot)): sentence
             for declaration, sentences in declarations
             for slot, sentence in sentences.items()
         }
-        questions = list(references)
+        questions, code = list(references), source.code
         for setting, wording in (("cold", RepoWording([])), ("half", source.half_wording)):
-            chooser = Chooser(source.code, wording, summarizer, same_name=False)
-            proposals = chooser.propose(questions, lambda text: None)
-            without_model = Chooser(source.code, wording, None, same_name=False).answer(questions)
+            raw = {voice: top_of_beam(questions, code, wording, model, voice) for voice in Voice}
+            without, chosen = (
+                Chooser(Candidates(code, wording, same_name=False), writer).answer(questions)
+                for writer in (None, model)
+            )
             for question, reference in references.items():
-                declaration, slot, value = question
-                chosen = chooser.choose(question, proposals[question])
-                nearest = [wording.sentences[n] for n in wording.neighbours(declaration, False)]
-                retrieved = nearest[0].get(slot, "") if nearest else ""
-                if value.name:
-                    retrieved = wording.for_parameter(value.name, declaration, False)
                 written = {
-                    "name template": name_template(question),
-                    "plain sentences": plain_sentence(*question, source.code),
-                    "nearest in the repo": retrieved or name_template(question),
-                    "--writer template": without_model[question].text,
-                    "model, unverified": _top_of_beam(proposals[question]),
-                    "--writer model": chosen.text,
+                    "Name template": name_template(question),
+                    "Nearest in the repo": _nearest(question, wording) or name_template(question),
+                    **{f"Top of the beam, {v} voice": raw[v][question] for v in Voice},
+                    "`fix --writer template`": without[question].text,
+                    "`fix`": chosen[question].text,
                 }
-                yield Row(
-                    setting, slot.tag, declaration.signature, reference, chosen.origin, written
-                )
+                where = setting, question.slot.tag, question.declaration.signature
+                yield Row(*where, reference, chosen[question].origin, written)
 
 
-def print_scores(rows: list[Row]) -> None:
-    print("| Sentences | Setting | Writer | ROUGE-L | BLEU-4 | F1 |\n|---|---|---|---|---|---|")
-    groups = defaultdict(list)
+def score_table(rows: Iterable[Row]) -> str:
+    """In Markdown."""
+    columns = ["Sentences", "Setting", "Writer", *metrics.NAMES]
+    table, groups = [columns, ["---"] * len(columns)], defaultdict(list)
     for row in rows:
         groups[row.tag, row.setting].append(row)
     for (tag, setting), group in sorted(groups.items(), reverse=True):
         references = [row.reference for row in group]
-        for writer in group[0].written:
-            texts = [row.written[writer] for row in group]
-            rouge = with_interval(list(map(rouge_l, texts, references)))
-            others = (
-                f"{corpus_bleu(texts, references):.1f} | {fmean(map(f1, texts, references)):.1f}"
-            )
-            print(f"| {len(group)} {tag} | {setting} | {writer} | {rouge} | {others} |")
-
-
-def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="laid out as OWNER/PROJECT/…")
-    parser.add_argument("--corpus", type=Path, required=True, help="the one that was trained on")
-    parser.add_argument("--model", type=Path, default=WEIGHTS)
-    parser.add_argument("--rows", type=Path, help="where to write each sentence, as JSON")
-    arguments = parser.parse_args(argv)
-    seen = set((arguments.corpus / FINGERPRINTS_FILE).read_text("utf-8").split())
-    rows = list(write_all(pick_items(arguments.folder, seen), Summarizer(arguments.model)))
-    if arguments.rows:
-        arguments.rows.write_text(json.dumps([row._asdict() for row in rows], indent=1), "utf-8")
-    print_scores(rows)
-
-
-if __name__ == "__main__":
-    main()
+        for writer in group[0].written if len(group) > 1 else ():
+            scores = metrics.all_scores([row.written[writer] for row in group], references)
+            table.append([f"{len(group)} {tag}", setting, writer, *scores])
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in table)

@@ -1,52 +1,59 @@
-"""Trains on a built corpus: `python -m model.train CORPUS VALIDATION --out DIR`."""
+"""The stages of training: on all examples, mostly on the teaching sentences, with the critic."""
 
-import argparse
 import gc
 import random
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import torch
 
 from model.corpus import read_examples
+from model.critiques import find_critiques
+from model.sources import CorpusProject
+from solsum_ci.resources import WEIGHTS
+from solsum_ci.transformer.calibration import read_calibration
+from solsum_ci.transformer.examples import Voice
 from solsum_ci.transformer.network import Network, NetworkConfig
+from solsum_ci.transformer.summarizer import Summarizer
 from solsum_ci.transformer.training import Recipe, train
 from solsum_ci.transformer.vocabulary import Vocabulary
-from solsum_ci.transformer.weights import load_model
 
+TEACHING = Recipe(steps=1200, batches_per_step=4, matrix_rate=0.007, embedding_rate=0.007)
+"""For the second stage, and again for the third."""
 _VALIDATION_EXAMPLES = 400
+_REPEATS_OF_A_LESSON = 3
 
 
-def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="built by model.corpus")
-    parser.add_argument("validation", type=Path, help="built by model.corpus, from other owners")
-    parser.add_argument("--out", type=Path, required=True, help="a run found here is resumed")
-    parser.add_argument("--steps", type=int, default=Recipe.steps)
-    parser.add_argument("--seed", type=int, default=Recipe.seed)
-    parser.add_argument("--start-from", type=Path, help="a model folder, such as model/weights")
-    arguments = parser.parse_args(argv)
-
+def train_model(
+    corpus: Path,
+    validation: Path,
+    projects: list[CorpusProject],
+    out: Path,
+    recipe: Recipe,
+    teaching_steps: int,
+    copies: bool,
+) -> Path:
+    """Returns the model's folder. A stage that `out` holds is resumed, or skipped if finished."""
     # The collector would walk the whole corpus again and again, and find nothing.
     gc.disable()
-    examples = list(read_examples(arguments.corpus))
-    validation = list(read_examples(arguments.validation))
+    examples, unseen = list(read_examples(corpus)), list(read_examples(validation))
     gc.freeze()
     gc.enable()
-    random.Random(0).shuffle(validation)
-    torch.manual_seed(arguments.seed)
+    unseen = random.Random(0).sample(unseen, min(len(unseen), _VALIDATION_EXAMPLES))
+    torch.manual_seed(recipe.seed)
     torch.set_flush_denormal(True)
-    if arguments.start_from:
-        network, vocabulary = load_model(arguments.start_from)
-    else:
-        vocabulary = Vocabulary.learn(examples, NetworkConfig.vocabulary_size)
-        network = Network(NetworkConfig(vocabulary_size=len(vocabulary)))
+    vocabulary = Vocabulary.learn(examples, NetworkConfig.vocabulary_size)
+    network = Network(NetworkConfig(vocabulary_size=len(vocabulary), copies=copies))
     log = partial(print, flush=True)
     log(f"{len(examples):,} examples, {sum(p.numel() for p in network.parameters()):,} weights")
-    recipe = Recipe(steps=arguments.steps, seed=arguments.seed)
-    validation = validation[:_VALIDATION_EXAMPLES]
-    train(network, vocabulary, examples, validation, recipe, arguments.out, log)
-
-
-if __name__ == "__main__":
-    main()
+    train(network, vocabulary, examples, unseen, recipe, out / "first-stage", log)
+    lessons = examples + [e for e in examples if e.voice is Voice.PLAIN] * _REPEATS_OF_A_LESSON
+    teaching = replace(TEACHING, steps=teaching_steps, seed=recipe.seed)
+    train(network, vocabulary, lessons, unseen, teaching, out / "second-stage", log)
+    read_calibration(WEIGHTS).save(out / "second-stage")
+    critiques = list(find_critiques(projects, Summarizer(out / "second-stage")))
+    log(f"{sum(len(critique.verdicts) for critique in critiques):,} verdicts for the critic")
+    last = replace(teaching, seed=recipe.seed + 1)
+    train(network, vocabulary, lessons, unseen, last, out / "model", log, critiques)
+    return out / "model"

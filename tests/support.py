@@ -31,6 +31,15 @@ def sol(text):
     return HEADER + textwrap.dedent(text).lstrip("\n")
 
 
+def kiln_with_setters(things):
+    members = "".join(
+        f"/// @notice Alters the {thing} setting.\n/// @param value The next {thing}.\n"
+        f"function set{thing.title()}(uint value) external {{}}\n"
+        for thing in things
+    )
+    return sol(f"contract Kiln {{\n{members}}}")
+
+
 def write(files, folder=Path()):
     for name, content in files.items():
         path = folder / name

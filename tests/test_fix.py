@@ -170,11 +170,11 @@ def test_facts_hold_for_each_override_and_displace_nothing(run):
         ),
         (
             "/** @dev Sets. */",
-            "/** @dev Sets.\n * @param heat The heat.\n * @param b The boolean.\n * @return ok The ok flag.\n */",
+            "/** @dev Sets.\n * @param heat The heat.\n * @param b The flag.\n * @return ok The ok flag.\n */",
         ),
         (
             "/**\n * Sets,\n * twice.\n * @param heat H.\n * @return ok K.\n */",
-            "/**\n * Sets,\n * twice.\n * @param heat H.\n * @param b The boolean.\n * @return ok K.\n */",
+            "/**\n * Sets,\n * twice.\n * @param heat H.\n * @param b The flag.\n * @return ok K.\n */",
         ),
     ],
 )
@@ -248,6 +248,7 @@ def test_files_that_must_be_left_alone(fix, tmp_path):
         {
             "old/Frozen.sol": KILN,
             "Locked.sol": KILN,
+            "Mac.sol": KILN.replace("\n", "\r"),
             "Kiln.sol": KILN,
             "solsum.toml": 'frozen = ["old/"]',
         }
@@ -263,6 +264,7 @@ def test_files_that_must_be_left_alone(fix, tmp_path):
         "Frozen.sol alone: it is frozen",
         "Locked.sol alone: it is read-only",
         "Link.sol alone: it is a link",
+        "Mac.sol alone: its lines end in CR",
     ):
         assert note in result.out
 

@@ -17,7 +17,7 @@ SOURCE = sol("""
         function _step(uint by) internal { heat += by; if (by > 1) _step(by - 1); }
     }
 """)
-GOOD = "Warms the kiln by increasing `heat`"
+GOOD = "Raises the `heat` of the kiln"
 KEY = "sk-very-secret"
 
 
@@ -93,7 +93,7 @@ def test_a_bad_reply_goes_to_the_built_in_writer(response, cause, ask):
         result = ask(url, f"--llm-timeout={60 if response else 0.05}")
     (edit,) = result.json["edits"]
     assert "llm" not in edit["origins"]
-    assert "heat" in edit["text"]
+    assert "heat" in edit["text"].lower()
     assert cause in result.err
 
 

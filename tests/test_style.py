@@ -104,7 +104,8 @@ def test_no_text_breaks_the_build_or_leaves_its_comment(solc, delimiter, fix, mo
             chance.choice(HOSTILE) + chance.choice(["", " "]) for _ in range(chance.randint(0, 12))
         )
 
-    monkeypatch.setattr("solsum_ci.writing.choosing.plain_sentence", hostile_sentence)
+    for maker in ("candidates.from_names", "choosing.last_resort"):
+        monkeypatch.setattr(f"solsum_ci.writing.{maker}", hostile_sentence)
     version = {"solc": "0.8.39", "solc-0426": "0.4.26", "solc-0612": "0.6.12", "solc-076": "0.7.6"}[
         solc.name
     ]

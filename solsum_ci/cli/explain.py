@@ -36,6 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     from solsum_ci.output.summary import printable, without_facts_lines
     from solsum_ci.transformer.code_index import CodeIndex
     from solsum_ci.transformer.wording import RepoWording
+    from solsum_ci.writing.candidates import Candidates
     from solsum_ci.writing.choosing import Chooser
     from solsum_ci.writing.explanation import explain, questions_for
 
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         study.analyse_files(near, contract if _redirects_calls(target, contract) else None)
     graph, code = CallGraph(study.analyses), CodeIndex(study.files)
     questions = [question for function in functions for question in questions_for(function)]
-    generated = Chooser(code, RepoWording(code.declarations), None).answer(questions)
+    generated = Chooser(Candidates(code, RepoWording(code.declarations)), None).answer(questions)
     for function in functions:
         title = f"{contract.name}.{function.label.partition('.')[2]}"
         title += (

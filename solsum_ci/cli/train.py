@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import math
 import random
 import sys
 from functools import partial
@@ -14,7 +13,6 @@ from solsum_ci.errors import SolsumError
 from solsum_ci.resources import WEIGHTS
 
 _FEWEST_EXAMPLES = 10
-_BATCH_SIZE = 16
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from solsum_ci.transformer.examples import ProjectExamples
-    from solsum_ci.transformer.training import CHECKPOINT, Recipe, mean_loss, train
+    from solsum_ci.transformer.calibration import read_calibration
+    from solsum_ci.transformer.examples import ProjectExamples, Voice
+    from solsum_ci.transformer.training import CHECKPOINT, fine_tuning, mean_loss, train
     from solsum_ci.transformer.weights import load_model
 
     out: Path = arguments.out
@@ -43,7 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
     distinct = {
         (d.name, *sentences.values()): (d, sentences) for d, sentences in source.documented()
     }
-    examples = [example for pair in distinct.values() if (example := source.example(*pair))]
+    # The plain voice must stay plain: the calibration relies on it to judge what is true.
+    examples = [e for pair in distinct.values() if (e := source.example(*pair, Voice.AUTHORS))]
     if len(examples) < _FEWEST_EXAMPLES:
         raise SolsumError(
             f"Only {len(examples)} usable comments were found; training needs {_FEWEST_EXAMPLES}."
@@ -51,22 +51,14 @@ def run(arguments: argparse.Namespace) -> int:
     random.Random(0).shuffle(examples)
     held_out, examples = examples[: len(examples) // 10], examples[len(examples) // 10 :]
     network, vocabulary = load_model(arguments.model)
+    calibration = read_calibration(arguments.model)
     log = partial(print, file=sys.stderr, flush=True)
     before = mean_loss(network, vocabulary, held_out, 1)
     log(f"Training on {len(examples):,} comments, with {len(held_out):,} held out.")
-    steps = max(1, math.ceil(arguments.epochs * len(examples) / _BATCH_SIZE))
-    recipe = Recipe(
-        steps,
-        _BATCH_SIZE,
-        1,
-        matrix_rate=1e-3,
-        embedding_rate=1e-3,
-        other_rate=2e-4,
-        warmup_steps=5,
-        checkpoint_seconds=60,
-    )
+    recipe = fine_tuning(len(examples), arguments.epochs)
     gc.enable()
     train(network, vocabulary, examples, held_out, recipe, out, log)
+    calibration.save(out)
     (out / CHECKPOINT).unlink()
     after = mean_loss(network, vocabulary, held_out, 1)
     print(f"Loss on the held-out comments: {before:.3f} → {after:.3f}. Use it with --model {out}.")

@@ -14,7 +14,7 @@ from solsum_ci.errors import SolsumError
 from solsum_ci.resources import WEIGHTS
 
 if TYPE_CHECKING:
-    from solsum_ci.writing.choosing import Proposer
+    from solsum_ci.transformer.summarizer import Summarizer
     from solsum_ci.writing.fixer import Writer
 
 
@@ -65,7 +65,7 @@ def writer(
             raise ModuleNotFoundError(name=package)
     from solsum_ci.writing.fixer import Writer
 
-    def load_proposer() -> Proposer | None:
+    def load_model() -> Summarizer | None:
         if arguments.writer == "template":
             return None
         progress("Loading the model")
@@ -73,7 +73,7 @@ def writer(
 
         return Summarizer(arguments.model, arguments.device)
 
-    result = Writer(toolchain(arguments, in_ci), load_proposer, progress)
+    result = Writer(toolchain(arguments, in_ci), load_model, progress)
     if arguments.writer == "llm":
         from solsum_ci.writing.llm import LlmWriter
         from solsum_ci.writing.llm.client import Endpoint

@@ -9,8 +9,10 @@ from solsum_ci.errors import SolsumError
 from solsum_ci.files import write_atomically
 
 
-def obstacle(path: Path, root: Path) -> str:
+def obstacle(path: Path, data: bytes, root: Path) -> str:
     """Why the file must be left alone, if it must."""
+    if data.count(b"\r") > 2 * data.count(b"\n"):
+        return "its lines end in CR alone; save it with LF or CRLF"
     real = Path(os.path.realpath(path))
     if not real.is_relative_to(root):
         return "it is a link that leads out of the project"

@@ -48,13 +48,6 @@ def stem(word: str) -> str:
     return root[:-1] if len(root) > 2 and root[-1] == root[-2] else root
 
 
-def novel_words(tokens: list[str], known_stems: set[str]) -> list[str]:
-    """The words that claim something which the known words do not."""
-    return [
-        token
-        for token in tokens
-        if token[0] != "`"
-        and token.lower() not in FUNCTION_WORDS
-        and token.lower() not in GENERIC_WORDS
-        and stem(token) not in known_stems
-    ]
+def content_words(text: str) -> list[str]:
+    """The words that claim something."""
+    return [w for w in lower_words(text) if w not in FUNCTION_WORDS and w not in GENERIC_WORDS]

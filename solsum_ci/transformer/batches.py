@@ -1,16 +1,15 @@
 """Turns inputs and sentences into padded tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy
 import torch
 from torch import Tensor
 
-from solsum_ci.english.words import novel_words
+from solsum_ci.transformer.examples import Spoken
 from solsum_ci.transformer.inputs import ROLES, ModelInput
 from solsum_ci.transformer.vocabulary import COPIED, END, PAD, UNKNOWN, Vocabulary, opener
-from solsum_ci.transformer.wording import Slot
 
 _ROLE_IDS = {role: 2 * index for index, role in enumerate(ROLES)}
 ROLE_COUNT = 2 * len(ROLES)
@@ -38,7 +37,10 @@ class Targets(NamedTuple):
 class Encoded:
     """An input as numbers. Copyable tokens outside the vocabulary get the ids that follow it."""
 
-    def __init__(self, source: ModelInput, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, source: ModelInput, vocabulary: Vocabulary, hidden: Collection[str] = ()
+    ) -> None:
+        """The `hidden` words count as unknown, which teaches the network to copy such words."""
         self.source = source
         self.vocabulary = vocabulary
         self.extra_tokens: list[str] = []
@@ -46,7 +48,7 @@ class Encoded:
         self._extra_ids: dict[str, int] = {}
         self.rows: list[tuple[int, int, int, int]] = []
         for position, (word, role, identifier) in enumerate(source.pieces):
-            known = vocabulary.ids.get(word.lower())
+            known = None if word.lower() in hidden else vocabulary.ids.get(word.lower())
             self.rows.append(
                 (
                     known or UNKNOWN,
@@ -60,26 +62,21 @@ class Encoded:
         extra = token_id - len(self.vocabulary)
         return self.vocabulary.words[token_id] if extra < 0 else self.extra_tokens[extra]
 
-    def target_rows(self, targets: dict[Slot, list[str]]) -> list[tuple[int, ...]]:
-        """Leaves out a sentence with a word that can be neither written nor copied."""
+    def target_rows(self, sentences: Iterable[Spoken]) -> list[tuple[int, ...]]:
+        """A word that can be neither written nor copied is expected as `UNKNOWN`."""
         rows: list[tuple[int, ...]] = []
-        stems = self.source.stems
-        for number, (slot, tokens) in enumerate(targets.items(), 1):
-            ids = [self._id_of(token) for token in tokens]
-            if UNKNOWN in ids:
-                continue
-            novelty = len(novel_words(tokens, stems))
-            previous, position = opener(slot.tag, (novelty > 0) + (novelty > 2)), 0
-            for token_id in (*ids, END):
+        for number, (slot, voice, tokens) in enumerate(sentences, 1):
+            previous, position = opener(slot.tag, voice), 0
+            for token_id in (*map(self.id_of, tokens), END):
                 rows.append((previous, position, self.source.anchors[slot], number, token_id))
                 extra = token_id - len(self.vocabulary)
                 previous = token_id if extra < 0 else COPIED
                 position = 0 if extra < 0 else self.extra_positions[extra]
         return rows
 
-    def _id_of(self, token: str) -> int:
+    def id_of(self, token: str) -> int:
         key = _key(token)
-        return self.vocabulary.ids.get(key) or self._extra_ids.get(key, UNKNOWN)
+        return self._extra_ids.get(key) or self.vocabulary.ids.get(key, UNKNOWN)
 
     def _lend(self, token: str, position: int) -> int:
         key = _key(token)

@@ -3,7 +3,6 @@
 Names are matched without imports, since most training files come without theirs.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -51,13 +50,25 @@ class CodeIndex:
         users = self._users.get(declaration.name, [])
         return [user for user in users if declaration.parent in self._lineage(user.parent)]
 
-    def deals_in_tokens(self, declaration: Declaration) -> bool:
-        """Whether its names or its code speak of tokens, and it takes no ether."""
-        names = [mention.text for mention in self.mentions(self.implementation(declaration))]
-        names += [param.name for param in declaration.params]
-        names += [contract.name for contract in self._lineage(declaration.parent)]
-        found = re.search("token|erc20|safetransfer", " ".join(names), re.IGNORECASE)
-        return bool(found) and declaration.mutability != "payable"
+    def context(self, declaration: Declaration) -> list[Mention]:
+        """What tells most about it beyond its signature, the most telling first."""
+        if declaration.kind in CONTRACT_KINDS:
+            functions = [member for member in declaration.members if member.kind == "function"]
+            members = sorted(functions, key=lambda f: not f.is_public) or declaration.members
+            return [
+                *(Mention(base, "base") for base in declaration.bases[:4]),
+                *dict.fromkeys(Mention(member.name, "member") for member in members[:10]),
+            ]
+        if declaration.kind in ("event", "error"):
+            users = self.users(declaration)[:3]
+            guard = _guard(declaration, users[0]) if users and declaration.kind == "error" else []
+            return [*dict.fromkeys(Mention(user.name, "user") for user in users), *guard]
+        implementation = self.implementation(declaration)
+        modifiers = [Mention(name, "modifier") for name in implementation.modifiers]
+        # Writes and events say the most about a function, so they must survive a cut.
+        mentions = self.mentions(implementation)
+        early, late = mentions[:20], mentions[20:]
+        return modifiers + early + sorted(late, key=lambda m: m.role not in ("written", "emitted"))
 
     def _lineage(self, contract: Declaration | None) -> list[Declaration]:
         if contract is None:
@@ -81,3 +92,10 @@ class CodeIndex:
                 if member.kind == "variable"
             )
         return self._state[contract]
+
+
+def _guard(error: Declaration, user: Declaration) -> list[Mention]:
+    """What the condition just before the error's first use mentions."""
+    before = user.body.partition(error.name.encode())[0]
+    statement = before.rpartition(b";")[2]
+    return [m for m in mentions_in(statement) if m.text not in ("if", "revert")][-12:]

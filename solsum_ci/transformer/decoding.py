@@ -1,133 +1,133 @@
-"""Beam search: one encoding for each declaration, cached keys and values, batches by length."""
+"""Beam search and the scoring of given sentences, a token at a time with cached keys and values.
 
-from collections.abc import Callable, Sequence
+Sentences under way are rows of one flat batch, which each leaves when it ends or falls behind.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from solsum_ci.transformer.batches import Encoded, Sources, padded
-from solsum_ci.transformer.examples import MAX_SENTENCE_TOKENS
-from solsum_ci.transformer.inputs import ModelInput
-from solsum_ci.transformer.network import KeysValues, Memory, Network
-from solsum_ci.transformer.vocabulary import COPIED, END, FIRST_WORD, Vocabulary, opener
+from solsum_ci.transformer.batches import Encoded, padded
+from solsum_ci.transformer.examples import MAX_SENTENCE_TOKENS, Voice
+from solsum_ci.transformer.network import KeysValues, Memory, Network, Seating
+from solsum_ci.transformer.vocabulary import COPIED, END, opener
 from solsum_ci.transformer.wording import Slot
 
-_DECLARATIONS_PER_BATCH = 48
-_HOPELESS = 5.0
-"""A beam whose log probability is this far behind a finished one's is given up."""
+_HOPELESS = 4.0
+"""A sentence that is this much more surprising than a rival is given up."""
 
 
-class Ask(NamedTuple):
+class Job(NamedTuple):
+    row: int
+    """The declaration's place in the batch. Jobs are given in this order."""
     slot: Slot
-    freedom: int
+    voice: Voice
 
 
-class Hypothesis(NamedTuple):
-    tokens: list[str]
-    log_probability: float
+class Step(NamedTuple):
+    """A token of a sentence. A surprise is a negative log probability."""
+
+    token: int
+    surprise: float
+    surprise_of_an_end: float
+    doubt_of_an_end: float
+    """The critic's, if the sentence had ended in the place of this token."""
 
 
-Answers = dict[Ask, list[Hypothesis]]
+Hypothesis = tuple[Step, ...]
 
 
-@torch.inference_mode()
-def generate(
-    network: Network,
-    vocabulary: Vocabulary,
-    requests: Sequence[tuple[ModelInput, Sequence[Ask]]],
-    beam_size: int = 4,
-    on_progress: Callable[[int], None] = lambda done: None,
-) -> list[Answers]:
-    """For each request and ask, the finished sentences, likeliest first."""
-    device = network.word_bias.device
-    answers: list[Answers] = [{} for _ in requests]
-    order = sorted(range(len(requests)), key=lambda index: len(requests[index][0].pieces))
-    for start in range(0, len(order), _DECLARATIONS_PER_BATCH):
-        batch = order[start : start + _DECLARATIONS_PER_BATCH]
-        encoded = [Encoded(requests[index][0], vocabulary) for index in batch]
-        jobs = [(row, ask) for row, index in enumerate(batch) for ask in requests[index][1]]
-        if jobs:
-            memory = network.encode(Sources(*padded([item.rows for item in encoded], device)))
-            results = _search(network, memory, encoded, jobs, beam_size)
-            for (row, ask), beams in zip(jobs, results, strict=True):
-                answers[batch[row]][ask] = [
-                    Hypothesis([encoded[row].token(token) for token in tokens], score)
-                    for score, tokens in sorted(beams, reverse=True)
-                ]
-        on_progress(start + len(batch))
-    return answers
+class _Decoder:
+    def __init__(
+        self, network: Network, memory: Memory, encoded: list[Encoded], jobs: Sequence[Job]
+    ) -> None:
+        self._network, self._memory = network, memory
+        self._device = device = memory.states.device
+        starts = [
+            (row, opener(slot.tag, voice), encoded[row].source.anchors[slot])
+            for row, slot, voice in jobs
+        ]
+        self._rows, self._previous, self._anchors = torch.tensor(starts, device=device).T[..., None]
+        (self._lenders,) = padded([[[p] for p in (*e.extra_positions, 0)] for e in encoded], device)
+        self._past: list[KeysValues] = []
+        self._doubts = torch.zeros(len(jobs), device=device)
+
+    def step(self) -> tuple[Tensor, list[list[float]]]:
+        """For each sentence under way: each token's chance, and an end's surprise and doubt."""
+        network, memory, rows = self._network, self._memory, self._rows
+        extra = self._previous - network.config.vocabulary_size
+        tokens = self._previous.masked_fill(extra >= 0, COPIED)
+        copied_from = self._lenders[rows, extra.clamp(min=0)]
+        states = network.embed(memory, rows, tokens, copied_from, self._anchors)
+        seating = Seating(rows[:, 0], len(memory.states))
+        past = self._past
+        states, present = network.decode(states, memory, None, past, seating)
+        faults, critics = network.faults(states, memory, None, past[-1] if past else None, seating)
+        self._past = [*present, critics]
+        chances = network.chances(states, memory, self._lenders.shape[1], seating)
+        word, ending = faults[:, 0].T
+        self._doubts += word
+        return chances, torch.stack([-chances[:, END].log(), self._doubts + ending], 1).tolist()
+
+    def go_on(self, choices: list[tuple[int, int]]) -> None:
+        """Each choice is the place of a sentence under way, and the token that follows it."""
+        places, tokens = torch.tensor(choices, device=self._device).T
+        self._rows, self._anchors = self._rows[places], self._anchors[places]
+        self._previous, self._doubts = tokens[:, None], self._doubts[places]
+        self._past = [(k.index_select(0, places), v.index_select(0, places)) for k, v in self._past]
 
 
-def _search(
-    network: Network, memory: Memory, encoded: list[Encoded], jobs: list[tuple[int, Ask]], size: int
-) -> list[list[tuple[float, list[int]]]]:
-    """Tensors are (job, beam, …). A job leaves the batch once all its beams have ended."""
-    device, known = memory.states.device, network.config.vocabulary_size
-    columns = [
-        (row, opener(ask.slot.tag, ask.freedom), encoded[row].source.anchors[ask.slot])
-        for row, ask in jobs
-    ]
-    rows, previous, anchors = torch.tensor(columns, device=device)[:, :, None].unbind(1)
-    (lenders,) = padded([[[p] for p in (*e.extra_positions, 0)] for e in encoded], device)
-    memory, lenders = memory.select(rows[:, 0]), lenders[rows[:, 0]]
-    alive = torch.arange(len(jobs), device=device)
-    scores = torch.zeros(len(jobs), 1, device=device)
-    best_finished = torch.full_like(scores, -torch.inf)
-    history = previous.new_zeros(len(jobs), 1, 0)
-    past: list[KeysValues] = []
-    finished: list[list[tuple[float, list[int]]]] = [[] for _ in jobs]
+def search(
+    network: Network, memory: Memory, encoded: list[Encoded], jobs: Sequence[Job], size: int
+) -> list[list[Hypothesis]]:
+    """For each job its likeliest sentences, best first. Their last token is the end."""
+    finished: list[list[tuple[float, Hypothesis]]] = [[] for _ in jobs]
+    alive: list[tuple[int, float, Hypothesis]] = [(job, 0.0, ()) for job in range(len(jobs))]
+    decoder = _Decoder(network, memory, encoded, jobs)
     for _ in range(MAX_SENTENCE_TOKENS + 1):
-        copied_from = lenders.gather(1, (previous - known).clamp(min=0))
-        tokens = previous.masked_fill(previous >= known, COPIED)
-        states = network.embed(memory, tokens, copied_from, anchors)
-        states, past = network.decode(states.flatten(0, 1)[:, None], memory, None, past)
-        chances = next_token_chances(network, states.view(*tokens.shape, -1), memory, lenders)
-        top_chances, top_tokens = chances.topk(size)
-        scores, picks = (scores[..., None] + top_chances.log()).flatten(1).topk(size)
-        parents, previous = picks // size, top_tokens.flatten(1).gather(1, picks)
-        history = history.gather(1, parents[..., None].expand(-1, -1, history.shape[2]))
-        ended = (previous == END) & scores.isfinite()
-        done = (
-            alive[ended.nonzero()[:, 0]].tolist(),
-            scores[ended].tolist(),
-            history[ended].tolist(),
-        )
-        for job, score, sentence in zip(*done, strict=True):
-            finished[job].append((score, sentence))
-        best_now = scores.masked_fill(~ended, -torch.inf).amax(1, keepdim=True)
-        best_finished = best_finished.maximum(best_now)
-        scores = scores.masked_fill(ended, -torch.inf)
-        history = torch.cat([history, previous[..., None]], 2)
-        parents += torch.arange(len(alive), device=device)[:, None] * tokens.shape[1]
-        going = (scores.amax(1) > best_finished[:, 0] - _HOPELESS).nonzero()[:, 0]
-        if not len(going):
+        chances, ends = decoder.step()
+        top, top_tokens = chances.topk(size)
+        options: dict[int, list[tuple[float, int, int, float]]] = {}
+        steps = zip(alive, top_tokens.tolist(), (-top.log()).tolist(), strict=True)
+        for place, ((job, total, _), tokens, surprises) in enumerate(steps):
+            own = zip(tokens, surprises, strict=True)
+            options.setdefault(job, []).extend((total + s, place, token, s) for token, s in own)
+        before, alive, choices = alive, [], []
+        for job, rivals in options.items():
+            best = sorted(rivals)[:size]
+            limit = _HOPELESS + min([best[0][0], *(total for total, _ in finished[job])])
+            for total, place, token, surprise in (rival for rival in best if rival[0] < limit):
+                new = (*before[place][2], Step(token, surprise, *ends[place]))
+                if token == END:
+                    finished[job].append((total, new))
+                else:
+                    alive.append((job, total, new))
+                    choices.append((place, token))
+        if not choices:
             break
-        # Copying the memory costs more than carrying a few finished jobs along.
-        if len(going) < 0.8 * len(alive):
-            memory = memory.select(going)
-            alive, scores, best_finished, history, previous, parents, anchors, lenders = (
-                tensor[going]
-                for tensor in (
-                    alive,
-                    scores,
-                    best_finished,
-                    history,
-                    previous,
-                    parents,
-                    anchors,
-                    lenders,
-                )
-            )
-        past = [(keys[parents.flatten()], values[parents.flatten()]) for keys, values in past]
-    return [[beam for beam in beams if beam[0] > max(beams)[0] - _HOPELESS] for beams in finished]
+        decoder.go_on(choices)
+    return [[hypothesis for _, hypothesis in sorted(own)[:size]] for own in finished]
 
 
-def next_token_chances(network: Network, states: Tensor, memory: Memory, lenders: Tensor) -> Tensor:
-    writes, pointed = network.pointer(states, memory)
-    written = network.word_logits(states).softmax(-1).mul_(writes)
-    chances = torch.nn.functional.pad(written, (0, lenders.shape[1]))
-    chances.scatter_add_(2, memory.copies[:, None, :].expand_as(pointed), pointed)
-    chances[..., :END] = 0
-    chances[..., END + 1 : FIRST_WORD] = 0
-    return chances
+def score(
+    network: Network,
+    memory: Memory,
+    encoded: list[Encoded],
+    jobs: Sequence[Job],
+    sentences: Sequence[Sequence[int]],
+) -> list[list[Step]]:
+    """The steps that would have led to each job's sentence."""
+    steps: list[list[Step]] = [[] for _ in jobs]
+    decoder, alive = _Decoder(network, memory, encoded, jobs), list(range(len(jobs)))
+    for position in range(max(map(len, sentences))):
+        tokens = [sentences[job][position] for job in alive]
+        chances, ends = decoder.step()
+        surprises = (-chances[range(len(alive)), tokens].log()).tolist()
+        for job, token, surprise, end in zip(alive, tokens, surprises, ends, strict=True):
+            steps[job].append(Step(token, surprise, *end))
+        if going := [p for p, job in enumerate(alive) if position + 1 < len(sentences[job])]:
+            decoder.go_on([(place, tokens[place]) for place in going])
+            alive = [alive[place] for place in going]
+    return steps

@@ -3,7 +3,9 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from solsum_ci.english.sentences import in_third_person, tokenize
 from solsum_ci.english.verbs import contradicts
@@ -18,19 +20,42 @@ VARIANT_WEIGHTS = (0.5, 0.35, 0.15)
 """How often training shows an example cold, half documented and fully documented."""
 
 
+class Voice(StrEnum):
+    PLAIN = "plain"
+    """Says no more than the names bear out."""
+    AUTHORS = "authors"
+    """Follows the repo's nearest comment, and invents freely where there is none."""
+
+
+class Spoken(NamedTuple):
+    slot: Slot
+    voice: Voice
+    tokens: list[str]
+
+
 @dataclass
 class Example:
     variants: list[ModelInput]
     targets: dict[Slot, list[str]]
+    voice: Voice
+
+
+@dataclass
+class Critique:
+    """Teaches the critic: candidates for a declaration, and whether each is good."""
+
+    source: ModelInput
+    sentences: list[Spoken]
+    verdicts: list[int]
 
 
 class ProjectExamples:
     def __init__(self, files: list[SourceFile], seed: str) -> None:
-        self._files = files
+        self.files = files
         self._seed = seed
 
     def documented(self) -> Iterator[tuple[Declaration, dict[Slot, str]]]:
-        for file in self._files:
+        for file in self.files:
             for declaration in file.declarations:
                 sentences = written_sentences(declaration)
                 if sentences and declaration.kind not in ("receive", "fallback", "type"):
@@ -42,7 +67,7 @@ class ProjectExamples:
 
     @cached_property
     def code(self) -> CodeIndex:
-        return CodeIndex(self._files)
+        return CodeIndex(self.files)
 
     @cached_property
     def half_wording(self) -> RepoWording:
@@ -52,7 +77,9 @@ class ProjectExamples:
     def full_wording(self) -> RepoWording:
         return RepoWording(self.code.declarations)
 
-    def example(self, declaration: Declaration, sentences: dict[Slot, str]) -> Example | None:
+    def example(
+        self, declaration: Declaration, sentences: dict[Slot, str], voice: Voice
+    ) -> Example | None:
         cold = build_input(declaration, self.code)
         targets = {}
         for slot, sentence in sentences.items():
@@ -70,6 +97,5 @@ class ProjectExamples:
         if not targets:
             return None
         half = build_input(declaration, self.code, self.half_wording, same_name=False)
-        return Example(
-            [cold, half, build_input(declaration, self.code, self.full_wording)], targets
-        )
+        full = build_input(declaration, self.code, self.full_wording)
+        return Example([cold, half, full], targets, voice)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from solsum_ci.english.words import lower_words, split_identifier, stem
-from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
-from solsum_ci.source.mentions import Mention, mentions_in
+from solsum_ci.english.words import lower_words, split_identifier
+from solsum_ci.source.declarations import Declaration
+from solsum_ci.source.mentions import Mention
 from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.wording import SUMMARY, RepoWording, Slot
 
@@ -41,8 +41,8 @@ class ModelInput:
         return [piece.identifier for piece in self.pieces if piece.identifier]
 
     @property
-    def stems(self) -> set[str]:
-        return {stem(piece.word) for piece in self.pieces}
+    def has_neighbour(self) -> bool:
+        return any(piece.role == "neighbour" for piece in self.pieces)
 
     def add_name(self, identifier: str, role: str) -> None:
         whole = "" if role in HINT_ROLES else identifier
@@ -84,7 +84,7 @@ def build_input(
             elif wording and neighbour and tag == "return":
                 hint = wording.sentences[neighbour].get(Slot(tag, position), "")
                 result.add_prose(hint, "value_hint", 12)
-    mentions = _context(declaration, code)
+    mentions = code.context(declaration)
     limit = len(result.pieces) + _MAX_BODY_WORDS
     for text, role in mentions:
         if len(result.pieces) >= limit:
@@ -107,33 +107,6 @@ def _add_type(result: ModelInput, type_name: str, role: str) -> None:
     result.add_name(re.split(r"[\[( ]", type_name)[0].rpartition(".")[2] or "member", role)
     if type_name.endswith("]"):
         result.add_prose("array", role, 1)
-
-
-def _context(declaration: Declaration, code: CodeIndex) -> list[Mention]:
-    if declaration.kind in CONTRACT_KINDS:
-        functions = [member for member in declaration.members if member.kind == "function"]
-        members = sorted(functions, key=lambda f: not f.is_public) or declaration.members
-        return [
-            *(Mention(base, "base") for base in declaration.bases[:4]),
-            *dict.fromkeys(Mention(member.name, "member") for member in members[:10]),
-        ]
-    if declaration.kind in ("event", "error"):
-        users = code.users(declaration)[:3]
-        guard = _guard(declaration, users[0]) if users and declaration.kind == "error" else []
-        return [*dict.fromkeys(Mention(user.name, "user") for user in users), *guard]
-    implementation = code.implementation(declaration)
-    modifiers = [Mention(name, "modifier") for name in implementation.modifiers]
-    # Writes and events say the most about a function, so they must survive the cut.
-    mentions = code.mentions(implementation)
-    early, late = mentions[:20], mentions[20:]
-    return modifiers + early + sorted(late, key=lambda m: m.role not in ("written", "emitted"))
-
-
-def _guard(error: Declaration, user: Declaration) -> list[Mention]:
-    """What the condition just before the error's first use mentions."""
-    before = user.body.partition(error.name.encode())[0]
-    statement = before.rpartition(b";")[2]
-    return [m for m in mentions_in(statement) if m.text not in ("if", "revert", "require")][-12:]
 
 
 def _add_callee(

@@ -1,4 +1,4 @@
-"""The Muon optimiser in float32. torch's own works in bfloat16, which most CPUs emulate slowly."""
+"""The Muon optimiser. torch's own always works in bfloat16, which most CPUs emulate slowly."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for matrix in group["params"]:
+            for matrix in (each for each in group["params"] if each.grad is not None):
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
                 update = _orthogonalized(matrix.grad.lerp(momentum, _MOMENTUM))

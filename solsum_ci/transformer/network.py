@@ -1,7 +1,7 @@
 """An encoder-decoder with relative positions and copy attention, after NeuralCodeSum.
 
 A declaration is encoded once. Each of its sentences is decoded apart from the others, from the
-state of the piece that it is about: its anchor.
+state of the piece that it is about: its anchor. A critic, one more layer, reads them for faults.
 """
 
 from dataclasses import dataclass
@@ -12,10 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from solsum_ci.transformer.batches import ROLE_COUNT, Sources, Targets
-from solsum_ci.transformer.vocabulary import COPIED, PAD
+from solsum_ci.transformer.vocabulary import COPIED, END, FIRST_WORD, PAD
 
 KeysValues = tuple[Tensor, Tensor]
 _BLOCKED = -1e4
+_ODDS_AGAINST_A_FAULT = 3
+"""As a logarithm."""
+_HAS_ONEDNN = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class NetworkConfig:
     max_distance: int = 16
     pointer_width: int = 64
     dropout: float = 0.12
+    copies: bool = True
+    """Off only to measure what copy attention adds."""
 
 
 class Memory(NamedTuple):
@@ -40,10 +45,42 @@ class Memory(NamedTuple):
     copies: Tensor
     layers: list[KeysValues]
 
-    def select(self, rows: Tensor) -> "Memory":
-        states, bias, pointer_keys, copies, layers = self
-        selected = [(keys[rows], values[rows]) for keys, values in layers]
-        return Memory(states[rows], bias[rows], pointer_keys[rows], copies[rows], selected)
+
+def _linear(states: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Outside training through oneDNN, which on AMD processors is twice as fast as MKL."""
+    if torch.is_grad_enabled() or not (states.is_cpu and _HAS_ONEDNN):
+        return functional.linear(states, weight, bias)
+    # It keeps half a megabyte for each shape that it has seen, so the row count is rounded up.
+    rows = states.flatten(0, -2)
+    spare = -len(rows) % max(16, 2 ** len(rows).bit_length() // 8)
+    rows = functional.pad(rows, (0, 0, 0, spare)) if spare else rows
+    result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+    return result[: len(rows) - spare].view(*states.shape[:-1], -1)
+
+
+class Projection(nn.Linear):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, bias=False)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return _linear(input, self.weight)
+
+
+class Seating:
+    """Seats single tokens by declaration, so that those of one share its memory without a copy."""
+
+    def __init__(self, rows: Tensor, declarations: int) -> None:
+        """`rows` gives each token's declaration, in ascending order."""
+        self.rows = rows = rows.contiguous()
+        self._seats = torch.arange(len(rows), device=rows.device) - torch.searchsorted(rows, rows)
+        self._shape = declarations, int(self._seats.max()) + 1
+
+    def spread(self, tokens: Tensor) -> Tensor:
+        grid = tokens.new_zeros(*self._shape, tokens.shape[-1])
+        return grid.index_put_((self.rows, self._seats), tokens[:, 0])
+
+    def collect(self, grid: Tensor) -> Tensor:
+        return grid[self.rows, self._seats, None]
 
 
 class Attention(nn.Module):
@@ -52,9 +89,9 @@ class Attention(nn.Module):
     def __init__(self, config: NetworkConfig, max_distance: int = 0) -> None:
         super().__init__()
         self.heads, self.max_distance = config.heads, max_distance
-        self.query = nn.Linear(config.width, config.width, bias=False)
-        self.key_value = nn.Linear(config.width, 2 * config.width, bias=False)
-        self.out = nn.Linear(config.width, config.width, bias=False)
+        self.query = Projection(config.width, config.width)
+        self.key_value = Projection(config.width, 2 * config.width)
+        self.out = Projection(config.width, config.width)
         nn.init.zeros_(self.out.weight)
         if max_distance:
             self.distances = nn.Embedding(2 * max_distance + 1, config.width // config.heads)
@@ -63,9 +100,16 @@ class Attention(nn.Module):
         keys, values = self.key_value(states).chunk(2, -1)
         return self._split(keys).contiguous(), self._split(values).contiguous()
 
-    def forward(self, states: Tensor, keys_values: KeysValues, bias: Tensor | None) -> Tensor:
+    def forward(
+        self,
+        states: Tensor,
+        keys_values: KeysValues,
+        bias: Tensor | None,
+        seating: Seating | None = None,
+    ) -> Tensor:
         keys, values = keys_values
-        queries = self._split(self.query(states)) * keys.shape[-1] ** -0.5
+        queries = self.query(states) * keys.shape[-1] ** -0.5
+        queries = self._split(seating.spread(queries) if seating else queries)
         scores = queries @ keys.mT
         if self.max_distance:
             places = torch.arange(keys.shape[2], device=keys.device)
@@ -74,8 +118,8 @@ class Attention(nn.Module):
             scores += (queries @ self.distances.weight.T).gather(-1, rows.expand_as(scores))
         if bias is not None:
             scores += bias
-        mixed: Tensor = self.out((scores.softmax(-1) @ values).transpose(1, 2).flatten(2))
-        return mixed
+        mixed = (scores.softmax(-1) @ values).transpose(1, 2).flatten(2)
+        return cast(Tensor, self.out(seating.collect(mixed) if seating else mixed))
 
     def _split(self, states: Tensor) -> Tensor:
         return states.view(*states.shape[:2], self.heads, -1).transpose(1, 2)
@@ -87,8 +131,8 @@ class Layer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(config.width) for _ in range(2 + reads_memory))
         self.attention = Attention(config, config.max_distance)
         self.reader = Attention(config) if reads_memory else None
-        self.widen = nn.Linear(config.width, config.hidden, bias=False)
-        self.narrow = nn.Linear(config.hidden, config.width, bias=False)
+        self.widen = Projection(config.width, config.hidden)
+        self.narrow = Projection(config.hidden, config.width)
         nn.init.zeros_(self.narrow.weight)
         self.drop = nn.Dropout(config.dropout)
 
@@ -96,7 +140,7 @@ class Layer(nn.Module):
         self,
         states: Tensor,
         bias: Tensor | None,
-        memory: tuple[KeysValues, Tensor] | None = None,
+        memory: tuple[KeysValues, Tensor, Seating | None] | None = None,
         past: KeysValues | None = None,
     ) -> tuple[Tensor, KeysValues]:
         normed = self.norms[0](states)
@@ -105,9 +149,7 @@ class Layer(nn.Module):
             keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
         states = states + self.drop(self.attention(normed, (keys, values), bias))
         if self.reader and memory:
-            # The beams of one sentence share one copy of the memory, as if they were positions.
-            queries = self.norms[2](states).view(len(memory[1]), -1, states.shape[-1])
-            states = states + self.drop(self.reader(queries, *memory).view_as(states))
+            states = states + self.drop(self.reader(self.norms[2](states), *memory))
         states = states + self.drop(self.narrow(self.widen(self.norms[1](states)).relu_()))
         return states, (keys, values)
 
@@ -124,11 +166,13 @@ class Network(nn.Module):
         self.encoder = nn.ModuleList(Layer(config, False) for _ in range(config.encoder_layers))
         self.decoder = nn.ModuleList(Layer(config, True) for _ in range(config.decoder_layers))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.anchor = nn.Linear(width, width, bias=False)
-        self.pointer_query = nn.Linear(width, config.pointer_width, bias=False)
-        self.pointer_keys = nn.Linear(width, 2 * config.pointer_width, bias=False)
+        self.anchor = Projection(width, width)
+        self.pointer_query = Projection(width, config.pointer_width)
+        self.pointer_keys = Projection(width, 2 * config.pointer_width)
         self.drop = nn.Dropout(config.dropout)
         self.gate = nn.Linear(width, 1)
+        self.critic_layer = Layer(config, True)
+        self.critic = nn.Sequential(Projection(width, width), nn.ReLU(), nn.Linear(width, 2))
         self.word_bias = nn.Parameter(torch.zeros(config.vocabulary_size))
 
     def encode(self, sources: Sources) -> Memory:
@@ -136,53 +180,100 @@ class Network(nn.Module):
         bias = ((sources.words == PAD) * _BLOCKED).to(states.dtype)[:, None, None, :]
         for layer in self.encoder:
             states, _ = layer(states, bias)
-        states = self.encoder_norm(states)
+        states, readers = self.encoder_norm(states), (*self.decoder, self.critic_layer)
         return Memory(
             states,
             bias,
             torch.cat(self.pointer_keys(states).chunk(2, -1), 1),
             torch.cat([sources.word_copies, sources.identifier_copies], 1),
-            [layer.get_submodule("reader").keys_values(states) for layer in self.decoder],  # type: ignore[operator]
+            [layer.get_submodule("reader").keys_values(states) for layer in readers],  # type: ignore[operator]
         )
 
     def embed(
-        self, memory: Memory, previous: Tensor, copied_from: Tensor, anchors: Tensor
+        self, memory: Memory, rows: Tensor, previous: Tensor, copied_from: Tensor, anchors: Tensor
     ) -> Tensor:
         """A copied token has no embedding, so the state of the piece that lent it stands in."""
-        rows = torch.arange(len(previous), device=previous.device)[:, None]
         lent = memory.states[rows, copied_from] * (previous == COPIED)[..., None]
         embedded: Tensor = self.words(previous) + self.anchor(memory.states[rows, anchors])
         return cast(Tensor, self.drop(embedded + 0.5 * lent))
 
     def decode(
-        self, states: Tensor, memory: Memory, bias: Tensor | None, past: list[KeysValues]
+        self,
+        states: Tensor,
+        memory: Memory,
+        bias: Tensor | None,
+        past: list[KeysValues],
+        seating: Seating | None = None,
     ) -> tuple[Tensor, list[KeysValues]]:
         """`past` holds the keys and values of the tokens before, or nothing."""
         present = []
         for index, layer in enumerate(self.decoder):
-            read = memory.layers[index], memory.bias
+            read = memory.layers[index], memory.bias, seating
             states, keys_values = layer(states, bias, read, past[index] if past else None)
             present.append(keys_values)
         return self.decoder_norm(states), present
 
     def word_logits(self, states: Tensor) -> Tensor:
         scaled = states * self.config.width**-0.5
-        return functional.linear(scaled, self.words.weight, self.word_bias).float()
+        return _linear(scaled, self.words.weight, self.word_bias).float()
 
-    def pointer(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
+    def pointer(
+        self, states: Tensor, memory: Memory, seating: Seating | None = None
+    ) -> tuple[Tensor, Tensor]:
         """The chance of writing from the vocabulary, and of copying each of `memory.copies`."""
-        scores = self.pointer_query(states) @ memory.pointer_keys.mT
+        queries = self.pointer_query(states)
+        scores = (seating.spread(queries) if seating else queries) @ memory.pointer_keys.mT
         scores = scores.float() * self.config.pointer_width**-0.5
         scores += (memory.copies == PAD)[:, None, :] * _BLOCKED
-        writes = self.gate(states).float().sigmoid()
-        return writes, (1 - writes) * scores.softmax(-1)
+        writes = self.gate(states).float().sigmoid().clamp(min=0 if self.config.copies else 1)
+        return writes, (1 - writes) * (seating.collect(scores) if seating else scores).softmax(-1)
 
-    def forward(self, sources: Sources, targets: Targets) -> Tensor:
-        """The negative log likelihood of each expected token."""
-        memory = self.encode(sources)
-        states = self.embed(memory, targets.previous, targets.copied_from, targets.anchors)
+    def chances(self, states: Tensor, memory: Memory, extras: int, seating: Seating) -> Tensor:
+        """Of each token after each state: the vocabulary's, then `extras` that are only copied."""
+        writes, pointed = self.pointer(states, memory, seating)
+        written = self.word_logits(states[:, 0]).softmax(-1).mul_(writes[:, 0])
+        chances = functional.pad(written, (0, extras))
+        chances.scatter_add_(1, memory.copies[seating.rows], pointed[:, 0])
+        chances[:, :END] = 0
+        chances[:, END + 1 : FIRST_WORD] = 0
+        return chances
+
+    def faults(
+        self,
+        states: Tensor,
+        memory: Memory,
+        bias: Tensor | None,
+        past: KeysValues | None = None,
+        seating: Seating | None = None,
+    ) -> tuple[Tensor, KeysValues]:
+        """For each of the decoder's states, the fault in the last word, and that in ending there.
+
+        Faults add up to a sentence's doubt: the negative log of the chance that it is good.
+        """
+        read = memory.layers[-1], memory.bias, seating
+        states, present = self.critic_layer(states, bias, read, past)
+        return functional.softplus(self.critic(states).float() - _ODDS_AGAINST_A_FAULT), present
+
+    def read_whole(self, memory: Memory, targets: Targets) -> tuple[Tensor, Tensor]:
+        """The state before each expected token, and the bias that keeps sentences apart."""
+        rows = torch.arange(len(memory.states), device=memory.states.device)[:, None]
+        states = self.embed(memory, rows, targets.previous, targets.copied_from, targets.anchors)
         visible = (targets.sentence[:, :, None] == targets.sentence[:, None, :]).tril()
-        states, _ = self.decode(states, memory, (~visible * _BLOCKED)[:, None], [])
+        bias = (~visible * _BLOCKED)[:, None]
+        return self.decode(states, memory, bias, [])[0], bias
+
+    def doubts(self, memory: Memory, targets: Targets) -> Tensor:
+        """Of each sentence, in order."""
+        states, bias = self.read_whole(memory, targets)
+        real = targets.expected != PAD
+        word, ending = self.faults(states, memory, bias)[0][real].T
+        is_last = targets.expected[real] == END
+        sentences = is_last.cumsum(0) - is_last.long()
+        return torch.index_add(ending[is_last], 0, sentences, word)
+
+    def forward(self, memory: Memory, targets: Targets) -> Tensor:
+        """The negative log likelihood of each expected token."""
+        states, _ = self.read_whole(memory, targets)
         writes, pointed = self.pointer(states, memory)
         copied = (pointed * (memory.copies[:, None, :] == targets.expected[..., None])).sum(-1)
         real = targets.expected != PAD

@@ -5,20 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from solsum_ci.transformer.examples import Example
+from solsum_ci.transformer.examples import Example, Voice
 
 PAD, UNKNOWN, END, COPIED = range(4)
-FREEDOMS = 3
-"""A sentence is asked for with no word of its own, with up to two, or with any number."""
 _TAGS = ("summary", "param", "return")
 _SPECIALS = ["<pad>", "<unknown>", "<end>", "<copied>"]
-_OPENERS = [f"<{tag}{freedom}>" for tag in _TAGS for freedom in range(FREEDOMS)]
+_OPENERS = [f"<{voice} {tag}>" for voice in Voice for tag in _TAGS]
 FIRST_WORD = len(_SPECIALS) + len(_OPENERS)
 
 
-def opener(tag: str, freedom: int) -> int:
+def opener(tag: str, voice: Voice) -> int:
     """The token that asks the decoder for a sentence."""
-    return len(_SPECIALS) + _TAGS.index(tag) * FREEDOMS + freedom
+    return len(_SPECIALS) + _OPENERS.index(f"<{voice} {tag}>")
 
 
 class Vocabulary:

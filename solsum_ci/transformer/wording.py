@@ -52,8 +52,9 @@ class RepoWording:
         self.sentences: dict[Declaration, dict[Slot, str]] = {}
         self._features: dict[Declaration, Counter[str]] = {}
         self._by_word: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
-        self._by_name: dict[str, list[Declaration]] = defaultdict(list)
+        self._by_name: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
         self._by_param: dict[str, list[tuple[Declaration, Slot, str]]] = defaultdict(list)
+        self._our_summaries: dict[str, str] = {}
         self._neighbours: dict[tuple[Declaration, bool], list[Declaration]] = {}
         for declaration in declarations:
             sentences = written_sentences(declaration)
@@ -63,7 +64,7 @@ class RepoWording:
                 sentences[SUMMARY] = in_third_person(sentences[SUMMARY])
             self.sentences[declaration] = sentences
             self._features[declaration] = _features(declaration)
-            self._by_name[declaration.name].append(declaration)
+            self._by_name[_family(declaration), declaration.name].append(declaration)
             for word in _name_stems(declaration):
                 self._by_word[_family(declaration), word].append(declaration)
             for slot, sentence in sentences.items():
@@ -91,10 +92,14 @@ class RepoWording:
             dot = sum(query[word] * features[word] * self._rarity[word] ** 2 for word in shared)
             return dot / self._norms[other]
 
+        family = _family(declaration)
+        lists = [self._by_word.get((family, word), []) for word in _name_stems(declaration)]
+        # In a large repo the namesakes may come too late in those lists.
+        lists.append(self._by_name.get((family, declaration.name), []))
         candidates = dict.fromkeys(
             other
-            for word in _name_stems(declaration)
-            for other in self._by_word.get((_family(declaration), word), [])[:_CANDIDATES_PER_WORD]
+            for others in lists
+            for other in others[:_CANDIDATES_PER_WORD]
             if _usable(other, declaration, same_name)
         )
         return sorted(candidates, key=similarity, reverse=True)[:_NEIGHBOURS]
@@ -110,11 +115,15 @@ class RepoWording:
         entries = self._by_param.get(name.strip("_"), [])[:_CANDIDATES_PER_WORD]
         return [entry for entry in entries if _usable(entry[0], declaration, same_name)]
 
+    def add_callee(self, function: Declaration, summary: str) -> None:
+        """A summary of our own, which serves its callers and is never lent as the repo's."""
+        self._our_summaries.setdefault(function.name, summary)
+
     def for_callee(self, name: str, caller: Declaration, same_name: bool = True) -> str:
-        named = self._by_name.get(name, [])[:_CANDIDATES_PER_WORD]
-        callees = [d for d in named if d.kind == "function" and _usable(d, caller, same_name)]
+        named = self._by_name.get(("function", name), [])[:_CANDIDATES_PER_WORD]
+        callees = [d for d in named if _usable(d, caller, same_name)]
         nearest = max(callees, key=lambda callee: callee.parent is caller.parent, default=None)
-        return self.sentences[nearest][SUMMARY] if nearest else ""
+        return self.sentences[nearest][SUMMARY] if nearest else self._our_summaries.get(name, "")
 
 
 def _usable(other: Declaration, declaration: Declaration, same_name: bool) -> bool:

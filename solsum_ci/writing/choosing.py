@@ -1,111 +1,115 @@
-"""Proposes candidates for each sentence, and picks the best of those that pass verification."""
+"""Picks each sentence: of the candidates that are likely to be true, the most like an author's."""
 
-import math
-from collections import Counter
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from solsum_ci.english.phrases import with_usual_case
-from solsum_ci.english.words import lower_words
-from solsum_ci.source.declarations import Declaration
-from solsum_ci.transformer.code_index import CodeIndex
-from solsum_ci.transformer.inputs import ModelInput, build_input
-from solsum_ci.transformer.wording import RepoWording, Slot
-from solsum_ci.writing.borrowing import borrowed_sentences
-from solsum_ci.writing.grounding import is_grounded
-from solsum_ci.writing.plain import plain_sentence
+from solsum_ci.transformer.calibration import Calibration
+from solsum_ci.transformer.wording import SUMMARY
+from solsum_ci.writing.candidates import Candidates
+from solsum_ci.writing.phrasing import Phrasing
+from solsum_ci.writing.plain import last_resort
 from solsum_ci.writing.plain.standards import standard_sentences
-from solsum_ci.writing.questions import Question, Sentence
-from solsum_ci.writing.verification import in_scope, is_well_formed
+from solsum_ci.writing.questions import Candidate, Question, Sentence
+from solsum_ci.writing.scope import scope_of
+from solsum_ci.writing.verification import is_safe_to_say
 
-Proposals = list[tuple[str, float]]
-"""Sentences with their log probabilities."""
+if TYPE_CHECKING:
+    from solsum_ci.transformer.summarizer import Summarizer
 
-_SHARPNESS = 0.2
-_WEIGHT_OF_RECALL = 2
-_HEAD_START = {"model": 0.0, "template": -0.02, "repo": 0.4}
-
-
-class Proposer(Protocol):
-    def propose(
-        self, requests: Sequence[tuple[ModelInput, list[Slot]]], on_progress: Callable[[int], None]
-    ) -> list[dict[Slot, Proposals]]: ...
+LEAST_CHANCE = {"summary": 0.93, "param": 0.96, "return": 0.96}
+"""A value loses less than a summary does by falling back on its quoted name."""
+_COST_OF_AN_ERROR = 200
+"""In points of ROUGE-L: a sentence that is 1% likelier to be true may be 2 points less alike."""
+_UNJUDGED = 0.5
+_RETURNING = {
+    True: dict.fromkeys(("Checks if ", "Returns whether "), "True if "),
+    False: dict.fromkeys(("Returns the ", "Calculates the ", "Computes the "), "The "),
+}
 
 
 class Chooser:
-    """Without a proposer, it has the repo's wording and the plain sentences to choose from."""
+    """Without a model, it has the repo's wording and the plain sentences to choose from."""
 
-    def __init__(
-        self,
-        code: CodeIndex,
-        wording: RepoWording,
-        proposer: Proposer | None,
-        same_name: bool = True,
-    ) -> None:
-        self._code = code
-        self._wording = wording
-        self._proposer = proposer
-        self._same_name = same_name
+    def __init__(self, candidates: Candidates, model: Summarizer | None) -> None:
+        self._candidates = candidates
+        self._code = candidates.code
+        self._model = model
+        self._phrasing = Phrasing(candidates.wording)
 
     def answer(
         self, questions: Sequence[Question], progress: Callable[[str], None] = lambda text: None
     ) -> dict[Question, Sentence]:
-        # A standard's sentence always wins, so the model need not write its rivals.
-        open_questions = [q for q in questions if q.slot not in standard_sentences(q.declaration)]
-        proposals = self.propose(open_questions, progress)
-        return {q: self.choose(q, proposals.get(q, [])) for q in questions}
+        answers = {q: sentence for q in questions if (sentence := self._known(q))}
+        if self._model:
+            for wave in self._callees_first([q for q in questions if q not in answers]):
+                for batch in self._candidates.judged(wave, self._model):
+                    for question, rivals in batch.items():
+                        best = pick(
+                            rivals, self._model.calibration, LEAST_CHANCE[question.slot.tag]
+                        )
+                        answers[question] = best or self._in_doubt(question, answers)
+                    progress(f"Writing: {len(answers)} of {len(questions)} sentences")
+                for declaration, slot, _ in (q for q in wave if q in answers):
+                    if slot == SUMMARY and declaration.kind == "function":
+                        summary = answers[Question(declaration, slot)].text
+                        self._candidates.wording.add_callee(declaration, summary)
+        return {q: self._phrased(q, answers.get(q) or self._unjudged(q)) for q in questions}
 
-    def propose(
-        self, questions: Sequence[Question], progress: Callable[[str], None]
-    ) -> dict[Question, Proposals]:
-        if self._proposer is None:
-            return {question: [] for question in questions}
-        slots: dict[Declaration, list[Slot]] = {}
-        for question in questions:
-            slots.setdefault(question.declaration, []).append(question.slot)
-        requests = [
-            (build_input(declaration, self._code, self._wording, self._same_name), wanted)
-            for declaration, wanted in slots.items()
-        ]
-        found = self._proposer.propose(
-            requests, lambda done: progress(f"Writing: {done} of {len(requests)} comments")
-        )
-        by_declaration = dict(zip(slots, found, strict=True))
-        return {q: by_declaration[q.declaration].get(q.slot, []) for q in questions}
+    def _callees_first(self, questions: list[Question]) -> list[list[Question]]:
+        """Two waves: a summary is a hint for direct callers only, and small batches are slow."""
+        named = {d.name for d, slot, _ in questions if slot == SUMMARY and d.kind == "function"}
+        callers = {
+            declaration
+            for declaration in {question.declaration for question in questions}
+            for name, role in self._code.context(declaration)
+            if role == "called" and name in named and name != declaration.name
+        }
+        return [[q for q in questions if (q.declaration in callers) == late] for late in (0, 1)]
 
-    def choose(self, question: Question, proposals: Proposals) -> Sentence:
-        """The candidate with the most overlap with what the model expects an author to write."""
-        if text := standard_sentences(question.declaration).get(question.slot):
-            return Sentence(text, "template")
-        borrowed = list(borrowed_sentences(question, self._wording, self._same_name, self._code))
-        plain = Sentence(plain_sentence(*question, self._code), "template", 0.4)
-        if not proposals:
-            return max([*borrowed, plain], key=lambda sentence: sentence.confidence)
-        tokens = self._code.deals_in_tokens(question.declaration)
-        own = [
-            Sentence(with_usual_case(text), "model")
-            for text, _ in proposals
-            if is_grounded(text, question, tokens)
-            and is_well_formed(text)
-            and in_scope(text, question.names)
-        ]
-        top = max(score for _, score in proposals)
-        expected = [(_bag(text), math.exp((score - top) * _SHARPNESS)) for text, score in proposals]
-        total = sum(weight for _, weight in expected)
+    def _known(self, question: Question) -> Sentence | None:
+        text = self._candidates.lender.of_the_same_code(question)
+        if text and is_safe_to_say(text, question, scope_of(question.declaration, self._code)):
+            return Sentence(text, "repo")
+        text = standard_sentences(question.declaration).get(question.slot, "")
+        return Sentence(text, "template") if text else None
 
-        def rated(sentence: Sentence) -> Sentence:
-            words = _bag(sentence.text)
-            overlap = sum(weight * _overlap(words, other) for other, weight in expected) / total
-            return sentence._replace(confidence=round(overlap, 2))
+    def _unjudged(self, question: Question) -> Sentence:
+        scope = scope_of(question.declaration, self._code)
+        for candidate in self._candidates.without_model(question, scope):
+            if candidate.is_sure:
+                return Sentence(candidate.text, candidate.origin, _UNJUDGED)
+        return self._last_resort(question)
 
-        candidates = map(rated, [*own, *borrowed, plain])
-        return max(candidates, key=lambda c: c.confidence + _HEAD_START[c.origin])
+    def _in_doubt(self, question: Question, answers: dict[Question, Sentence]) -> Sentence:
+        """A lone return value can take its words from the summary, which adds no claim."""
+        declaration, slot, value = question
+        summary = answers.get(Question(declaration, SUMMARY))
+        is_lone = slot.tag == "return" and len(declaration.returns) == 1
+        if is_lone and summary and summary.confidence > _UNJUDGED:
+            for opening, ours in _RETURNING[value.type == "bool"].items():
+                if summary.text.startswith(opening):
+                    return summary._replace(text=ours + summary.text.removeprefix(opening))
+        return self._last_resort(question)
+
+    def _last_resort(self, question: Question) -> Sentence:
+        return Sentence(last_resort(question, self._code), "template", _UNJUDGED)
+
+    def _phrased(self, question: Question, sentence: Sentence) -> Sentence:
+        if sentence.origin == "repo":
+            return sentence
+        return sentence._replace(text=self._phrasing.adapt(sentence.text, question.slot))
 
 
-def _bag(text: str) -> Counter[str]:
-    return Counter(lower_words(text))
-
-
-def _overlap(ours: Counter[str], theirs: Counter[str]) -> float:
-    sizes = ours.total() + _WEIGHT_OF_RECALL * theirs.total()
-    return (1 + _WEIGHT_OF_RECALL) * (ours & theirs).total() / max(1, sizes)
+def pick(rivals: Sequence[Candidate], calibration: Calibration, least: float) -> Sentence | None:
+    """None if all are in doubt."""
+    rated = [
+        (calibration.expected_likeness(c.features) + _COST_OF_AN_ERROR * chance, chance, c)
+        for c in rivals
+        if (chance := calibration.chance_of_truth(c.features)) >= least
+    ]
+    if not rated:
+        return None
+    _, chance, best = max(rated, key=lambda entry: entry[0])
+    return Sentence(best.text, best.origin, round(chance, 2))

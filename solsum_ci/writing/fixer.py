@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from solsum_ci.analysis.compilation import Toolchain
 from solsum_ci.checking.findings import Finding, Report
@@ -13,7 +14,8 @@ from solsum_ci.edits.disk import obstacle
 from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.wording import SUMMARY, RepoWording
-from solsum_ci.writing.choosing import Chooser, Proposer
+from solsum_ci.writing.candidates import Candidates
+from solsum_ci.writing.choosing import Chooser
 from solsum_ci.writing.draft import Draft, Place, place_of
 from solsum_ci.writing.fact_sentences import as_summary, worth_saying
 from solsum_ci.writing.planning import Plan, Planner
@@ -23,16 +25,21 @@ from solsum_ci.writing.repairs import repairs
 from solsum_ci.writing.result import Result
 from solsum_ci.writing.style import HouseStyle
 
+if TYPE_CHECKING:
+    from solsum_ci.transformer.summarizer import Summarizer
+
 _MAX_REPAIRS_OF_A_COMMENT = 30
 Answers = dict[Question, Sentence]
-OutsideWriter = Callable[[list[Plan], Investigation, RepoWording], tuple[Answers, list[str]]]
+OutsideWriter = Callable[
+    [list[Plan], Investigation, CodeIndex, RepoWording], tuple[Answers, list[str]]
+]
 """Gives the answers that it has, and notes on those that it has not."""
 
 
 @dataclass
 class Writer:
     toolchain: Toolchain
-    load_proposer: Callable[[], Proposer | None]
+    load_model: Callable[[], "Summarizer | None"]
     progress: Callable[[str], None]
     llm: OutsideWriter | None = None
 
@@ -62,7 +69,11 @@ class Fixer:
         if target not in left_alone:
             frozen = config.frozen(target.path) or config.frozen(target.file.path)
             root = config.root if target.path.is_relative_to(config.root) else target.path.parent
-            if reason := "it is frozen" if frozen else obstacle(target.path, root):
+            if (
+                reason := "it is frozen"
+                if frozen
+                else obstacle(target.path, target.file.data, root)
+            ):
                 left_alone[target] = reason
         return target not in left_alone
 
@@ -155,10 +166,10 @@ class Fixer:
             wording = RepoWording(code.declarations)
             if writer.llm:
                 analysing.result()
-                theirs, self._result.notes = writer.llm(plans, study, wording)
+                theirs, self._result.notes = writer.llm(plans, study, code, wording)
                 answers = theirs | answers
             questions = [q for plan in plans for q in plan.questions if q not in answers]
-            chooser = Chooser(code, wording, writer.load_proposer() if questions else None)
+            chooser = Chooser(Candidates(code, wording), writer.load_model() if questions else None)
             answers |= chooser.answer(questions, writer.progress)
             analysing.result()
         return answers

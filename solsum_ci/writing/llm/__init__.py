@@ -12,12 +12,13 @@ from solsum_ci.analysis.call_graph import CallGraph
 from solsum_ci.checking.investigation import Investigation
 from solsum_ci.english.sentences import capitalized, first_sentence, in_third_person
 from solsum_ci.source.declarations import Declaration
-from solsum_ci.source.mentions import mentions_in
+from solsum_ci.transformer.code_index import CodeIndex
 from solsum_ci.transformer.wording import SUMMARY, RepoWording
 from solsum_ci.writing.llm.client import Client, Endpoint, NoReply
 from solsum_ci.writing.llm.prompt import field_name, messages_for, schema_for
 from solsum_ci.writing.planning import Plan
 from solsum_ci.writing.questions import Question, Sentence
+from solsum_ci.writing.scope import scope_of, stems_of
 from solsum_ci.writing.verification import is_safe_to_say, stays_with_the_code
 
 _MAX_SENTENCE = 240
@@ -33,7 +34,7 @@ class LlmWriter:
     progress: Callable[[str], None]
 
     def __call__(
-        self, plans: list[Plan], study: Investigation, wording: RepoWording
+        self, plans: list[Plan], study: Investigation, code: CodeIndex, wording: RepoWording
     ) -> tuple[dict[Question, Sentence], list[str]]:
         asked = [
             own
@@ -76,7 +77,9 @@ class LlmWriter:
                 for question in questions:
                     if isinstance(reply, NoReply):
                         causes[str(reply)] += 1
-                    elif text := _verified(reply.get(field_name(*question[:2])), question, body):
+                    elif text := _verified(
+                        reply.get(field_name(*question[:2])), question, body, code
+                    ):
                         answers[question] = Sentence(text, "llm", _CONFIDENCE)
                     else:
                         causes["its text failed verification"] += 1
@@ -93,19 +96,22 @@ def _implementation(declaration: Declaration, study: Investigation) -> Declarati
     return bodies[0] if len(bodies) == 1 and not declaration.has_code else declaration
 
 
-def _verified(reply: object, question: Question, body: Declaration) -> str:
+def _verified(reply: object, question: Question, body: Declaration, code: CodeIndex) -> str:
     if not isinstance(reply, str) or len(reply) > 4 * _MAX_SENTENCE:
         return ""
     declaration = question.declaration
     text = first_sentence(reply)
     if question.slot == SUMMARY and declaration.kind == "function":
         text = in_third_person(text)
-    code = declaration.file.data[declaration.start : declaration.end] + body.body
-    names = [mention.text for mention in mentions_in(code) if mention.role != "message"]
+    names = [mention.text for mention in code.mentions(body) if mention.role != "message"]
     if contract := body.parent:
         names += [
             contract.name,
             *(name for m in contract.members if f"`{(name := m.name)}`" in text),
         ]
-    is_sound = is_safe_to_say(text, question, names) and stays_with_the_code(text, question, names)
+    scope = scope_of(declaration, code)
+    scope = scope._replace(
+        names=scope.names + names, everything=scope.everything | stems_of(*names)
+    )
+    is_sound = is_safe_to_say(text, question, scope) and stays_with_the_code(text, question, scope)
     return capitalized(text) if is_sound and len(text) <= _MAX_SENTENCE else ""

@@ -1,20 +1,27 @@
 """Plain sentences that say no more than the names and types do. They are the writer's floor."""
 
 from solsum_ci.english.sentences import capitalized
-from solsum_ci.source.declarations import Declaration, Param
 from solsum_ci.transformer.code_index import CodeIndex
-from solsum_ci.transformer.wording import SUMMARY, Slot
+from solsum_ci.transformer.wording import SUMMARY
 from solsum_ci.writing.plain.functions import function_summary
+from solsum_ci.writing.plain.literal import literal_summary, literal_value
 from solsum_ci.writing.plain.others import other_summary
 from solsum_ci.writing.plain.values import param_text, return_text
+from solsum_ci.writing.questions import Question
 
 
-def plain_sentence(declaration: Declaration, slot: Slot, value: Param, code: CodeIndex) -> str:
-    """`value` is the parameter or return value in the slot; a summary has no use for it."""
+def from_names(question: Question) -> str:
+    """The names' words as a sentence. Empty where they fit no idiom."""
+    declaration, slot, value = question
+    if slot != SUMMARY:
+        return capitalized((param_text if slot.tag == "param" else return_text)(declaration, value))
+    is_function = declaration.kind == "function"
+    return capitalized((function_summary if is_function else other_summary)(declaration))
+
+
+def last_resort(question: Question, code: CodeIndex) -> str:
+    declaration, slot, value = question
     if slot == SUMMARY:
-        if declaration.kind == "function":
-            return capitalized(function_summary(declaration))
-        return capitalized(other_summary(declaration, code))
-    if slot.tag == "param":
-        return capitalized(param_text(declaration, value))
-    return capitalized(return_text(declaration, value, slot.position))
+        return capitalized(literal_summary(declaration, code))
+    is_alone = declaration.returns == [value]
+    return capitalized(literal_value(value, slot.position, is_alone))

@@ -24,7 +24,7 @@ _COMPUTING_VERBS = frozenset(
 )
 _ON_THE_CONTRACT = ("pause", "unpause", "initialize", "initialise")
 _KINDS_OF_ACTION = ("batch", "emergency", "flash", "partial")
-_QUESTIONS = "can should must supports implements contains includes matches needs".split()
+QUESTIONS = "can should must supports implements contains includes matches needs".split()
 _MANNERS = {"safe": "safely ", "force": "forcibly ", "try": ""}
 _AMOUNT = re.compile(r"_?(?:amount|value|assets|shares)_?")
 
@@ -79,13 +79,12 @@ def result_phrase(function: Declaration) -> str:
         words = words[1:] if words[0] in VERBS else []
     elif leading_verb(function) or not is_getter(function):
         return ""
-    if words[:1] and words[0] in _QUESTIONS:
+    if words[:1] and words[0] in QUESTIONS:
         return ""
     if [value.type for value in function.returns] == ["bool"]:
         words = words[words[:1] in (["is"], ["has"]) :]
-        if PREPOSITIONS & set(words):
-            return ""
-        return f"the {' '.join(words)} status" if words else ""
+        is_state = words and is_adjective(words[-1]) and not PREPOSITIONS & set(words)
+        return f"the {' '.join(words)} status" if is_state else ""
     if (
         not words
         or words[0] in PREPOSITIONS
@@ -126,13 +125,7 @@ def function_summary(function: Declaration) -> str:
         return f"performs {indefinite([words[0], NOUN_OF_VERB[words[1]]])}"
     if match := re.fullmatch(r"__(\w+?)_init(?:_unchained)?", function.name):
         return f"initializes {match[1]}"
-    if is_getter(function) and [value.type for value in function.returns] == ["bool"]:
-        return f"returns whether `{function.name}` holds"
-    if is_getter(function):
-        names = [f"`{param.name}`" for param in function.params if param.name]
-        given = f" for {listed(names)}" if 0 < len(names) == len(function.params) < 4 else ""
-        return f"returns the result of `{function.name}`{given}"
-    return f"performs the `{function.name}` operation"
+    return ""
 
 
 def _for_keys(function: Declaration, keys: list[Param], phrase: str) -> str:
@@ -174,6 +167,8 @@ def _action(function: Declaration, verb: str, rest: list[str]) -> str:
     if rest[0] in ("and", "or"):
         has_second = len(rest) > 2 and rest[1] in VERBS and rest[2] not in PREPOSITIONS
         return f"{rest[0]} {third_person(rest[1])} {noun_phrase(rest[2:])}" if has_second else ""
+    if rest[0] == "one":
+        return " ".join(rest) if len(rest) > 1 else ""
     if rest == ["all"] or {"and", "or", "if", "is"} & set(rest) or re.fullmatch(r"V?\d+", rest[0]):
         return ""
     if rest[0] in PREPOSITIONS:

@@ -21,44 +21,32 @@ from solsum_ci.english.verbs import (
     participle,
 )
 from solsum_ci.source.declarations import CONTRACT_KINDS, Declaration
-from solsum_ci.transformer.code_index import CodeIndex
 
 _STATES_OF_A_CONTRACT = ("paused", "unpaused", "initialized", "upgraded")
-_MOST_NAMES = 3
+MOST_NAMES = 3
 _PARTIES = ("owner", "admin", "manager", "operator", "governance", "guardian", "minter")
 
 
-def other_summary(declaration: Declaration, code: CodeIndex) -> str:
-    kind = declaration.kind
+def other_summary(declaration: Declaration) -> str:
+    kind, words = declaration.kind, own_words(declaration)
     if kind in CONTRACT_KINDS:
         return _contract(declaration)
-    if kind in ("constructor", "receive", "fallback"):
-        return {
-            "constructor": "initializes the contract",
-            "receive": "handles calls with empty calldata",
-            "fallback": "handles calls that match no other function",
-        }[kind]
-    words = own_words(declaration)
-    if kind in ("event", "error"):
-        # An interface's may have other implementations, with other functions.
-        is_shared = not declaration.parent or declaration.parent.kind == "interface"
-        users = [] if is_shared else code.users_in_family(declaration)
-        names = [user.name for user in users if user.kind == "function"]
-        by = f" by {_quoted(names)}" if 0 < len(set(names)) <= _MOST_NAMES else ""
-        text = " ".join(words) or declaration.name
-        if kind == "event":
-            return _event(words) or (f"emitted{by}" if by else f"logs the {text} event")
-        return f"thrown {clause}" if (clause := _error(words)) else f'thrown{by} to signal "{text}"'
-    if kind == "modifier":
-        return f"applies `{declaration.name}` to a function"
-    if not words or words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
-        return f"the `{declaration.name}` {kind}"
+    if kind == "event":
+        return _event(words)
+    if kind == "error":
+        return f"thrown {clause}" if (clause := _error(words)) else ""
+    if kind not in ("variable", "struct", "enum", "type") or not words:
+        return ""
+    if words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
+        return ""
     return noun_phrase(words) + ("" if kind == "variable" else f" {kind}")
 
 
 def own_words(declaration: Declaration) -> list[str]:
     """The name's words, without a prefix that only says where it is from: `ERC20InvalidSender`."""
     words = name_words(declaration.name.rpartition("__")[2])
+    if len(words) > 2 and words[-1] == declaration.kind in ("error", "event"):
+        words.pop()
     if declaration.kind == "error" and declaration.parent:
         home = name_words(without_interface_prefix(declaration.parent.name))
         shared = next(
@@ -71,7 +59,7 @@ def own_words(declaration: Declaration) -> list[str]:
     return words[1:] if prefixed and declaration.kind in ("error", "event") else words
 
 
-def _quoted(names: list[str]) -> str:
+def quoted(names: list[str]) -> str:
     return listed([f"`{name}`" for name in dict.fromkeys(names)])
 
 
@@ -88,18 +76,18 @@ def _contract(contract: Declaration) -> str:
             return f"library for working with `{subject}`"
         offered = [function.name for function in functions]
         return (
-            f"library that provides {_quoted(offered)}"
-            if 0 < len(set(offered)) <= _MOST_NAMES
-            else f"the {name} library"
+            f"library that provides {quoted(offered)}"
+            if 0 < len(set(offered)) <= MOST_NAMES
+            else ""
         )
     if f"I{name}" in bases:
         return f"{'base implementation' if contract.virtual else 'implementation'} of `I{name}`"
     if extended := [base for base in bases if name.startswith(base)]:
         added = [f.name for f in functions if f.is_public and not f.overrides]
         return f"extension of `{extended[0]}`" + (
-            f" with {_quoted(added)}" if 0 < len(set(added)) <= _MOST_NAMES else ""
+            f" with {quoted(added)}" if 0 < len(set(added)) <= MOST_NAMES else ""
         )
-    return f"the {name} {'base ' * (contract.virtual and 'Base' not in name)}contract"
+    return ""
 
 
 def _event(words: list[str]) -> str:

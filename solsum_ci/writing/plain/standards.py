@@ -17,7 +17,7 @@ _PARAMS = {
     "spender": ("address", "spender", "The address of the spender"),
     "operator": ("address", "operator", "The address of the operator"),
     "amount": ("uint256", "amount|value|wad", "The amount of tokens"),
-    "token": ("uint256", "tokenid", "The ID of the token"),
+    "token": ("uint256", "tokenid|id", "The ID of the token"),
     "id": ("uint256", "id", "The ID of the token"),
     "data": ("bytes", "data", "Additional data"),
     "approved": ("bool", "approved", "Whether the operator is approved"),

@@ -4,9 +4,15 @@ import re
 
 from solsum_ci.english.phrases import PREPOSITIONS, is_adjective, name_words, noun_phrase
 from solsum_ci.source.declarations import Declaration, Param
-from solsum_ci.writing.plain.functions import VALUE_VERBS, leading_verb, predicate, result_phrase
+from solsum_ci.writing.plain.functions import (
+    QUESTIONS,
+    VALUE_VERBS,
+    leading_verb,
+    predicate,
+    result_phrase,
+)
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _ADDRESSES = {"to": "the recipient address", "from": "the source address"}
 _VAGUE_NAMES = ("self", "result", "res", "ret", "out")
 
@@ -32,13 +38,15 @@ def param_text(declaration: Declaration, param: Param) -> str:
         return text
     if declaration.kind in ("enum", "struct"):
         return f"the `{param.name}` member"
+    if len(words) > 1 or (len(param.name.strip("_")) > 2 and words[0] not in _VAGUE_NAMES):
+        return ""
     alike = [other for other in declaration.params if other.type == param.type]
-    if len(alike) > 1 and (place := alike.index(param)) < len(_ORDINALS):
-        return f"the {_ORDINALS[place]} {_by_type(param.type)}"
-    return f"the {_by_type(param.type)}"
+    if len(alike) > 1 and (place := alike.index(param)) < len(ORDINALS):
+        return f"the {ORDINALS[place]} {type_noun(param.type)}"
+    return f"the {type_noun(param.type)}"
 
 
-def return_text(declaration: Declaration, value: Param, position: int) -> str:
+def return_text(declaration: Declaration, value: Param) -> str:
     words, kind = name_words(value.name), value_class(value.type)
     only = len(declaration.returns) == 1 and value == declaration.returns[0]
     if only and kind == "bool" and (clause := predicate(declaration)):
@@ -51,11 +59,7 @@ def return_text(declaration: Declaration, value: Param, position: int) -> str:
         and (text := _by_name(name_words(declaration.name), kind))
     ):
         return text
-    if only and (phrase := result_phrase(declaration)):
-        return phrase
-    if only or position >= len(_ORDINALS):
-        return f"the resulting {_by_type(value.type)}"
-    return f"the {_ORDINALS[position]} return value"
+    return result_phrase(declaration) if only else ""
 
 
 def _by_name(words: list[str], kind: str) -> str:
@@ -66,11 +70,17 @@ def _by_name(words: list[str], kind: str) -> str:
         return ""
     noun = "address" if kind == "address" else "value"
     if words[0] in PREPOSITIONS or words[-1] in PREPOSITIONS - {"in"}:
-        return f'the "{text}" {noun}'
+        return ""
     if kind == "bool":
         if text == "success":
             return "whether the operation succeeded"
+        if words[0] in (*QUESTIONS, "has", "set", "do"):
+            return ""
         return f"the {text.removeprefix('is ').removesuffix('flag').strip() or 'boolean'} flag"
+    # `amountWei` and `totalSent18` are no English in that order.
+    is_reversed = words[0] == "amount" and words[1:] and words[1] not in (*PREPOSITIONS, "out")
+    if (is_reversed and not is_adjective(words[1])) or re.search(r"[a-z]\d\d", text):
+        return ""
     if is_adjective(words[-1]) and len(words) == 1:
         return f"the {text} {noun}"
     if kind == "address" and "address" not in words:
@@ -78,10 +88,10 @@ def _by_name(words: list[str], kind: str) -> str:
     return noun_phrase(words) + (" value" if text in ("minimum", "maximum") else "")
 
 
-def _by_type(type_name: str) -> str:
+def type_noun(type_name: str, quoting: bool = True) -> str:
     kind = value_class(type_name)
-    if kind == "other" and re.fullmatch(r"[\w$.]+", type_name):
+    if quoting and kind == "other" and re.fullmatch(r"[\w$.]+", type_name):
         return f"`{type_name}` value"
     if kind == "bytes" and type_name != "bytes":
-        return f"{type_name} value"
-    return {"number": "value", "bool": "boolean", "other": "value"}.get(kind, kind)
+        return f"{type_name} value" if quoting else "value"
+    return {"number": "value", "bool": "flag", "other": "value"}.get(kind, kind)
