@@ -91,6 +91,7 @@ def test_plain_sentences(member, sentence):
         ("function addPool(address pool) external;", SUMMARY, "Removes a pool"),
         ("function fund(bool allowPart) external;", FIRST, "The allow part"),
         ("function fund(uint tokenAmountWei) external;", FIRST, "The token amount wei"),
+        ("error Vault_AlreadyClaimed();", SUMMARY, "Thrown when the vault is already claimed"),
         ("event PoolsAdded();", SUMMARY, "Emitted when a new pools is added"),
         (f"function fee() {VIEW} (uint);", SUMMARY, "Sets the fee"),
     ],
@@ -147,6 +148,11 @@ def test_a_doubtful_return_value_takes_its_words_from_the_summary(model, monkeyp
     questions = all_questions(summary.declaration)
     first, second = Chooser(candidates, model).answer(questions).values()
     assert (first.text, second.text) == ("Returns the maximum fee", "The maximum fee")
+
+
+def test_false_is_not_promised_of_a_function_that_may_revert():
+    candidate = Candidate("True if it is fired, false otherwise", "model", {})
+    assert pick([candidate], Calibration({}, {}), 0).text == "True if it is fired"
 
 
 def test_truth_outranks_likeness_and_doubt_picks_nothing():

@@ -112,4 +112,5 @@ def pick(rivals: Sequence[Candidate], calibration: Calibration, least: float) ->
     if not rated:
         return None
     _, chance, best = max(rated, key=lambda entry: entry[0])
-    return Sentence(best.text, best.origin, round(chance, 2))
+    # Many a function reverts rather than return false.
+    return Sentence(best.text.removesuffix(", false otherwise"), best.origin, round(chance, 2))

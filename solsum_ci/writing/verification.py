@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from solsum_ci.english.phrases import name_words
 from solsum_ci.english.verbs import VERB_OF_THIRD_PERSON, VERBS, contradicts
 from solsum_ci.english.words import content_words, lower_words, stem
+from solsum_ci.source.declarations import Declaration
 from solsum_ci.transformer.wording import SUMMARY
 from solsum_ci.writing.plain.functions import is_getter, leading_verb
 from solsum_ci.writing.questions import Question
@@ -99,6 +100,8 @@ def _agrees_with_name(text: str, question: Question) -> bool:
     own = declaration.name if slot == SUMMARY else value.name or declaration.name
     if contradicts(lower_words(own), words):
         return False
+    if slot == SUMMARY and declaration.kind == "error" and _blames_its_home(text, declaration):
+        return False
     if value.type == "bool" and not _TELLS_OF_A_BOOL.intersection(words):
         return False
     if slot != SUMMARY or declaration.kind != "function" or not words:
@@ -109,6 +112,13 @@ def _agrees_with_name(text: str, question: Question) -> bool:
     if is_getter(declaration):
         return verb not in _CHANGING_VERBS or verb == named
     return named in ("", "get") or stem(named) in stems_of(text) or {verb, named} <= _SETTING
+
+
+def _blames_its_home(text: str, error: Declaration) -> bool:
+    """In `Vault_AlreadyClaimed` the vault is where it is thrown, and not what is claimed."""
+    home, _, rest = error.name.strip("_").partition("_")
+    subject = re.search(r"when (?:the|an?) (\w+) (?:is|has) ", text)
+    return bool(rest and subject and stems_of(subject[1]) & stems_of(home) - stems_of(rest))
 
 
 def _makes_no_claim(text: str, question: Question, scope: Scope) -> bool:
