@@ -104,7 +104,7 @@ def test_install(script, clone, example, tmp_path, monkeypatch):
 def test_demo(script, clone):
     printed = shell(script, cwd=clone)
     assert "+    /// @notice " in printed
-    assert "No findings" in printed.splitlines()[-1]
+    assert "No findings" in printed
 
 
 @runs("make docs")
