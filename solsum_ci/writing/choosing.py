@@ -46,15 +46,11 @@ class Chooser:
             for wave in self._callees_first([q for q in questions if q not in answers]):
                 for batch in self._candidates.judged(wave, self._model):
                     for question, rivals in batch.items():
-                        best = pick(
-                            rivals, self._model.calibration, LEAST_CHANCE[question.slot.tag]
-                        )
+                        least = LEAST_CHANCE[question.slot.tag]
+                        best = pick(rivals, self._model.calibration, least)
                         answers[question] = best or self._in_doubt(question, answers)
                     progress(f"Writing: {len(answers)} of {len(questions)} sentences")
-                for declaration, slot, _ in (q for q in wave if q in answers):
-                    if slot == SUMMARY and declaration.kind == "function":
-                        summary = answers[Question(declaration, slot)].text
-                        self._candidates.wording.add_callee(declaration, summary)
+                self._tell_callers({q: answers[q] for q in wave if q in answers})
         return {q: self._phrased(q, answers.get(q) or self._unjudged(q)) for q in questions}
 
     def _callees_first(self, questions: list[Question]) -> list[list[Question]]:
@@ -67,6 +63,11 @@ class Chooser:
             if role == "called" and name in named and name != declaration.name
         }
         return [[q for q in questions if (q.declaration in callers) == late] for late in (0, 1)]
+
+    def _tell_callers(self, answers: dict[Question, Sentence]) -> None:
+        for (declaration, slot, _), sentence in answers.items():
+            if slot == SUMMARY and declaration.kind == "function":
+                self._candidates.wording.add_callee(declaration, sentence.text)
 
     def _known(self, question: Question) -> Sentence | None:
         text = self._candidates.lender.of_the_same_code(question)

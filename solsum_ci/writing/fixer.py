@@ -69,11 +69,9 @@ class Fixer:
         if target not in left_alone:
             frozen = config.frozen(target.path) or config.frozen(target.file.path)
             root = config.root if target.path.is_relative_to(config.root) else target.path.parent
-            if (
-                reason := "it is frozen"
-                if frozen
-                else obstacle(target.path, target.file.data, root)
-            ):
+            if frozen:
+                left_alone[target] = "it is frozen"
+            elif reason := obstacle(target.path, target.file.data, root):
                 left_alone[target] = reason
         return target not in left_alone
 

@@ -45,7 +45,7 @@ def other_summary(declaration: Declaration) -> str:
 def own_words(declaration: Declaration) -> list[str]:
     """The name's words, without a prefix that only says where it is from: `ERC20InvalidSender`."""
     words = name_words(declaration.name.rpartition("__")[2])
-    if len(words) > 2 and words[-1] == declaration.kind in ("error", "event"):
+    if declaration.kind in ("error", "event") and len(words) > 2 and words[-1] == declaration.kind:
         words.pop()
     if declaration.kind == "error" and declaration.parent:
         home = name_words(without_interface_prefix(declaration.parent.name))
